@@ -1,0 +1,21 @@
+#pragma once
+
+#include <glib.h>
+
+#define WPL_ERROR (wpl_error_quark ())
+
+typedef enum
+{
+  WPL_ERROR_NOT_A_TRACE,
+  WPL_ERROR_DAMAGED,
+  WPL_ERROR_TOO_NEW,
+  WPL_ERROR_LIMIT,
+  WPL_ERROR_BAD_CONFIG,
+  WPL_ERROR_BAD_REGION,
+  WPL_ERROR_BAD_OPTION,
+  WPL_ERROR_COMMAND_NOT_FOUND,
+  WPL_ERROR_COMMAND_NOT_EXECUTABLE,
+  WPL_ERROR_INSTALLATION,
+} WplError;
+
+GQuark wpl_error_quark (void);
