@@ -1,0 +1,49 @@
+/* Rewrites the invalid JSON that profilers produce as valid JSON. Healthy events never come here.
+ *
+ * The outcome must not depend on where a file was cut into chunks, so whatever looks past the end
+ * of the text at hand reports that, and is asked again with more. */
+
+#pragma once
+
+#include "model/wpl-warning.h"
+
+/* Padded text from a file. */
+typedef struct
+{
+  const char *start;
+  const char *end;
+  guint64 offset;   /* of start */
+  gboolean is_last; /* the file ends at end */
+} WplJsonText;
+
+static inline guint64
+wpl_json_text_offset_of (const WplJsonText *text, const char *at)
+{
+  return text->offset + (at - text->start);
+}
+
+typedef enum
+{
+  WPL_JSON_MENDED,
+  WPL_JSON_INCOMPLETE, /* ran into the end of the text */
+  WPL_JSON_BEYOND_REPAIR,
+  WPL_JSON_TOO_DEEP,
+} WplJsonMendResult;
+
+/* On success these step *@at past what they read, put the valid text, padded, in @mended, and add
+ * the repairs to @warnings. Otherwise they change neither *@at nor @warnings. */
+WplJsonMendResult wpl_json_mend_event (const WplJsonText *text,
+                                       const char **at,
+                                       GString *mended,
+                                       WplWarnings *warnings);
+WplJsonMendResult wpl_json_mend_value (const WplJsonText *text,
+                                       const char **at,
+                                       GString *mended,
+                                       WplWarnings *warnings);
+
+/* The position after `"key":` at @at, and the key's field; NULL if no short plain key is there.
+ * Sets *@at_end if that could change with more text. */
+const char *wpl_json_peek_key (const WplJsonText *text,
+                               const char *at,
+                               gboolean *is_event_key,
+                               gboolean *at_end);
