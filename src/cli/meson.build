@@ -1,0 +1,12 @@
+warpline = executable('warpline',
+  'main.c',
+  'wpl-cli.c',
+  'wpl-command-doctor.c',
+  'wpl-command-region.c',
+  'wpl-command-summary.c',
+  'wpl-command-trace.c',
+  'wpl-open-app.c',
+  'wpl-specs.c',
+  dependencies: [capture_dep, analysis_dep],
+  install: true,
+)
