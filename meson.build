@@ -74,6 +74,10 @@ subdir('src/analysis')
 subdir('src/capture')
 subdir('src/cli')
 
+if get_option('tests')
+  subdir('tests')
+endif
+
 summary(
   {
     'NVTX ranges': have_nvtx,

@@ -1,0 +1,5 @@
+# The tests are run by pytest (./dev test); test_units.py runs the C programs among them.
+
+if have_cupti and have_nvtx
+  subdir('doubles')
+endif
