@@ -3,3 +3,4 @@
 if have_cupti and have_nvtx
   subdir('doubles')
 endif
+subdir('capture')
