@@ -48,6 +48,7 @@ class Compiler:
 
     def _compile_with_regions(self, source: bytes, path: str, planned: PlannedFile) -> CodeType:
         tree = compile(source, path, "exec", ast.PyCF_ONLY_AST, dont_inherit=True)
+        assert isinstance(tree, ast.Module)
         for region in sorted(planned.regions, key=lambda region: (region.first, -region.last)):
             if not rewrite.wrap(tree, region):
                 self._collector.refuse(

@@ -20,9 +20,24 @@ if TYPE_CHECKING:
 def install(plan: dict[str, PlannedFile], collector: Collector) -> None:
     compiler = Compiler(plan, collector)
     setattr(builtins, rewrite.VISIT, collector.visit)
+    vars(builtins)["__warpline_keeper__"] = _BuiltinKeeper(rewrite.VISIT)
     _hook_imports(compiler)
     main_script.hook(compiler)
     sys.meta_path.insert(0, _RunpyWatcher(compiler))
+
+
+class _BuiltinKeeper:
+    """Keeps a builtin for the `__del__` methods that run at shutdown.
+
+    Python resets the builtins before it runs them. That frees this object, which puts it back.
+    """
+
+    def __init__(self, name: str) -> None:
+        self._builtins = vars(builtins)
+        self._kept = {name: self._builtins[name]}
+
+    def __del__(self) -> None:
+        self._builtins.update(self._kept)
 
 
 def _hook_imports(compiler: Compiler) -> None:

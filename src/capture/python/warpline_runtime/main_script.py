@@ -9,9 +9,9 @@ from __future__ import annotations
 
 import os
 import sys
+from _collections import defaultdict  # type: ignore[import-not-found]
 from _functools import partial  # type: ignore[import-not-found]
 from importlib.machinery import SourceFileLoader
-from itertools import chain
 
 from .compiler import Compiler
 
@@ -26,7 +26,7 @@ def hook(compiler: Compiler) -> None:
     if script in ("", "-", "-c", "-m"):
         return
 
-    def claim_script(path: str) -> object:
+    def claim_script(path: str) -> Any:
         # An import made by a later sitecustomize also asks, but from Python code.
         if sys._getframe().f_back is not None:
             raise ImportError
@@ -66,13 +66,21 @@ class _RunpyStandIn:
             namespace["__cached__"] = None
         return _frameless_exec(self._code, namespace)
 
+    def __del__(self) -> None:
+        # Python lets go of runpy between the script's end and its traceback. For a plain script it
+        # flushes there, which keeps the two in order in a log.
+        for name in ("stderr", "stdout"):
+            try:  # noqa: SIM105  contextlib is not loaded
+                getattr(sys, name).flush()
+            except Exception:
+                pass
+
 
 def _frameless_exec(code: CodeType, namespace: dict[str, Any]) -> Any:
-    """A callable of two ignored arguments that runs `code`.
+    """A callable that ignores its arguments and runs `code`.
 
     It is made of builtins alone, so that the script's frame is the outermost, as it is without
-    Warpline, and tracebacks and stack walks show nothing more. max() asks for a key for each
-    argument; fetching the first from the iterator is what runs the code.
+    Warpline, and tracebacks and stack walks show nothing more. format() looks up the missing key,
+    which runs the code. Unlike an iterator, it lets every exception through, StopIteration too.
     """
-    keys = chain(filter(None, map(exec, [code], [namespace])), [0, 0])
-    return partial(max, key=partial(next, keys))
+    return partial("{0[script]}".format, defaultdict(partial(exec, code, namespace)))

@@ -42,7 +42,7 @@ def _last_line(statement: ast.stmt) -> int:
 
 
 def _covers(statement: ast.stmt, region: Region) -> bool:
-    return _first_line(statement) <= region.first <= _last_line(statement)
+    return _first_line(statement) <= region.first and region.last <= _last_line(statement)
 
 
 def _must_stay_first(block: list[ast.stmt], index: int) -> bool:
