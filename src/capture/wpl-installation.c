@@ -71,7 +71,8 @@ wpl_installation_init_language (void)
 gboolean
 wpl_machine_has_gpu_driver (void)
 {
-  /* The second is Jetson's, the third WSL's. */
-  return holds ("/dev", "nvidiactl") || holds ("/dev", "nvgpu") ||
+  /* The device may be made only on first use. The last two are Jetson's and WSL's. */
+  return holds ("/dev", "nvidiactl") || holds ("/proc/driver/nvidia", "version") ||
+         holds ("/dev", "nvgpu") ||
          (holds ("/dev", "dxg") && holds ("/usr/lib/wsl/lib", "libcuda.so.1"));
 }

@@ -60,6 +60,12 @@ explain (const WplCaptureOptions *options, const GError *cause, GError **error)
                  _ ("Cannot run “%s”: command not found"), shown);
 }
 
+/* Without a set-up function GLib may use posix_spawn(), and then gives every failure one code. */
+static void
+insist_on_fork (gpointer unused)
+{
+}
+
 GSubprocess *
 wpl_launch (const WplCaptureOptions *options, const char *recording, GError **error)
 {
@@ -74,12 +80,15 @@ wpl_launch (const WplCaptureOptions *options, const char *recording, GError **er
 
   if (!inject (launcher, recording, error))
     return NULL;
+  g_subprocess_launcher_set_child_setup (launcher, insist_on_fork, NULL, NULL);
   if (!options->share_terminal)
     g_subprocess_launcher_set_stdout_file_path (launcher, output);
   if (options->directory != NULL)
     {
-      g_subprocess_launcher_set_cwd (launcher, options->directory);
-      g_subprocess_launcher_setenv (launcher, "PWD", options->directory, TRUE);
+      g_autofree char *directory = g_canonicalize_filename (options->directory, NULL);
+
+      g_subprocess_launcher_set_cwd (launcher, directory);
+      g_subprocess_launcher_setenv (launcher, "PWD", directory, TRUE);
     }
 
   process = g_subprocess_launcher_spawnv (launcher, (const char *const *) options->command, &cause);

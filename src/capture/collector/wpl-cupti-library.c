@@ -59,6 +59,26 @@ open_beside_cudart (void)
   return library;
 }
 
+/* Asking the loader by name would prefer the system's newer version to the one chosen here. */
+static void *
+open_on_library_path (void)
+{
+  const char *entry = getenv ("LD_LIBRARY_PATH");
+  void *library = NULL;
+
+  while (library == NULL && entry != NULL && *entry != '\0')
+    {
+      size_t length = strcspn (entry, ":");
+      char folder[PATH_MAX];
+
+      snprintf (folder, sizeof folder, "%.*s", (int) length, entry);
+      if (length > 0)
+        library = open_any_version (folder, "/", 0);
+      entry += length + (entry[length] == ':');
+    }
+  return library;
+}
+
 static void *
 open_installed (void)
 {
@@ -66,6 +86,8 @@ open_installed (void)
                                    "/opt/cuda" };
   void *library = open_beside_cudart ();
 
+  if (library == NULL)
+    library = open_on_library_path ();
   if (library == NULL)
     library = open_any_version ("", "", 0);
   for (size_t i = 0; library == NULL && i < 2 * LENGTH (toolkits); i++)

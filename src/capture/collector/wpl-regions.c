@@ -10,7 +10,12 @@ WPL_EXPORT void wpl_collector_refuse_region (uint32_t region, const char *reason
 int
 wpl_collector_start (void)
 {
-  return wpl_sink_start ();
+  WplRecord record = WPL_HEAD (WplRecord, WPL_RECORD_PYTHON, 0);
+
+  if (!wpl_sink_start ())
+    return false;
+  wpl_sink_write (&record, NULL, NULL);
+  return true;
 }
 
 /* Regions are paired by id, not by a stack, since generators and tasks interleave on a thread. */

@@ -171,6 +171,8 @@ wpl_sink_file_map_more (uint32_t *size)
   if (!is_stopped &&
       (!ensure_header () || (mapping = map_at_end (open (path, O_RDWR | O_CLOEXEC), size)) == NULL))
     stop (errno);
+  if (header != NULL)
+    header->file_size = file_size;
   pthread_mutex_unlock (&mutex);
   pthread_setcancelstate (cancel_state, NULL);
   return mapping;

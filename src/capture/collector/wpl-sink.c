@@ -43,6 +43,7 @@ drop_chunk (void *unused)
     munmap (writer.chunk, writer.size);
   writer.chunk = NULL;
   writer.size = 0;
+  writer.commit = 0;
   writer.n_tentative = 0;
 }
 
@@ -123,7 +124,6 @@ next_chunk (Writer *self, uint32_t record_size)
   if (self->chunk != NULL)
     {
       self->size = size;
-      self->commit = 0;
       *self->chunk =
           (WplChunkHeader){ .magic = WPL_CHUNK_MAGIC, .size = size, .tid = syscall (SYS_gettid) };
       pthread_setspecific (exit_key, self);

@@ -41,6 +41,7 @@ typedef struct
   int64_t gpu_flushed;  /* GPU records up to this time are in the file; 0 without CUPTI */
   int64_t exit_time;    /* 0 if it was killed, or left through _exit() or exec() */
   char name[64];
+  uint64_t file_size; /* tells a file that was cut short between two chunks */
 } WplEventsHeader;
 
 /* One thread's records, in its order. */
@@ -81,8 +82,7 @@ typedef enum
   WPL_RECORD_START,          /* WplRangeRecord, NVTX domain, name and domain name */
   WPL_RECORD_REGION,         /* WplRangeRecord, index in the manifest's regions */
   WPL_RECORD_END,            /* WplRangeRecord; ends a START or a REGION, on any thread */
-  WPL_RECORD_REGION_PROBLEM, /* WplRecord, index in the manifest's regions, why it is not recorded
-                              */
+  WPL_RECORD_REGION_PROBLEM, /* WplRecord, index in the manifest's regions, the reason */
   WPL_RECORD_THREAD_NAME,    /* WplRecord, tid, the name given through NVTX */
   WPL_RECORD_THREAD_COMM,    /* WplRecord, tid, the name that the kernel knows */
   WPL_RECORD_NAME,           /* WplNameRecord, the type of record that it names, the text */
@@ -93,6 +93,7 @@ typedef enum
   WPL_RECORD_DEVICE,         /* WplDeviceRecord, device, product name */
   WPL_RECORD_GPU_STATUS,     /* WplRecord, WplGpuStatus, detail */
   WPL_RECORD_DROPPED,        /* WplRecord, how many records CUPTI dropped */
+  WPL_RECORD_PYTHON,         /* WplRecord; the Python runtime has started */
 } WplRecordType;
 
 typedef enum

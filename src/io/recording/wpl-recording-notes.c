@@ -19,9 +19,20 @@ add_note (WplRecording *self, const char *id, const char *format, ...)
   wpl_builder_add_note (self->builder, id, text);
 }
 
+/* A stub of the driver can start the collector too, and then CUPTI's failure is only a symptom. */
+static gboolean
+lacks_driver (WplRecording *self)
+{
+  return !self->manifest->has_gpu_driver && self->n_gpu_slices == 0 &&
+         self->gpu_status != WPL_GPU_TRACING && self->gpu_status != WPL_GPU_BUSY;
+}
+
 static char *
 explain_gpu_status (WplRecording *self)
 {
+  if (lacks_driver (self))
+    return g_strdup (_ ("the machine has no NVIDIA GPU, or no driver for it."));
+
   switch (self->gpu_status)
     {
     case WPL_GPU_TRACING:
@@ -41,9 +52,7 @@ explain_gpu_status (WplRecording *self)
           _ ("CUPTI failed (%s). The NVIDIA driver may be older than the program’s CUDA."),
           self->gpu_detail);
     default:
-      return g_strdup (self->manifest->has_gpu_driver
-                           ? _ ("the program never started CUDA.")
-                           : _ ("the machine has no NVIDIA GPU, or no driver for it."));
+      return g_strdup (_ ("the program never started CUDA."));
     }
 }
 
@@ -71,8 +80,27 @@ note_region (WplRecording *self, const WplManifestRegion *region, const WplRecor
   else if (recorded->problem != NULL)
     add_note (self, "region_refused", _ ("The region %s was not recorded: %s."), place,
               recorded->problem);
-  else if (!recorded->is_recorded)
+  else if (!recorded->is_recorded && self->has_python)
     add_note (self, "region_not_run", _ ("The region %s did not run while recording."), place);
+}
+
+static void
+note_regions (WplRecording *self)
+{
+  gboolean has_planned = FALSE;
+
+  for (guint i = 0; i < self->manifest->regions->len; i++)
+    {
+      const WplManifestRegion *region = self->manifest->regions->pdata[i];
+
+      note_region (self, region, &self->regions[i]);
+      has_planned |= !region->is_lost;
+    }
+  if (has_planned && !self->has_python)
+    add_note (self, "no_python", "%s",
+              _ ("No region was recorded, because no Python loaded Warpline’s runtime. That takes "
+                 "Python 3.9 or later, without -E, -I or -S. If the command sets PYTHONPATH, it "
+                 "must keep the old value first."));
 }
 
 void
@@ -96,10 +124,9 @@ wpl_recording_add_notes (WplRecording *self)
     }
   if (self->n_slices == 0 && manifest->regions->len == 0)
     add_note (self, "empty", "%s",
-              _ ("Nothing was recorded: no regions are marked, and the program used neither NVTX "
-                 "nor CUDA."));
+              _ ("Nothing was recorded: no regions are marked, and no NVTX range or CUDA call "
+                 "was seen."));
 
-  for (guint i = 0; i < manifest->regions->len; i++)
-    note_region (self, manifest->regions->pdata[i], &self->regions[i]);
+  note_regions (self);
   note_gpu (self);
 }

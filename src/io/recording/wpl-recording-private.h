@@ -32,6 +32,7 @@ typedef struct
   guint64 n_gpu_slices;
   WplGpuStatus gpu_status;
   const char *gpu_detail;
+  gboolean has_python;
   int stop_errno;
 } WplRecording;
 

@@ -27,6 +27,7 @@ read_half (WplRecordedProcess *self, const WplRecordView *record)
   half.is_end = type == WPL_RECORD_POP || type == WPL_RECORD_END;
   if (type == WPL_RECORD_REGION)
     {
+      recording->has_python = TRUE;
       half.region = &recording->regions[record->as.head.subject];
       half.label = half.region->label;
       half.args = half.region->args;

@@ -1,6 +1,7 @@
 #include "io/recording/wpl-recording-reader.h"
 
 #include <glib/gi18n.h>
+#include <glib/gstdio.h>
 
 #include "io/recording/wpl-recording-private.h"
 #include "io/wpl-region-name.h"
@@ -176,6 +177,9 @@ read_definition (const WplRecordView *record, gpointer user_data)
       wpl_warnings_add (wpl_builder_get_warnings (recording->builder), WPL_WARNING_DROPPED_RECORDS,
                         subject, 0);
       break;
+    case WPL_RECORD_PYTHON:
+      recording->has_python = TRUE;
+      break;
     default:
       break;
     }
@@ -242,6 +246,7 @@ read_process (
                                  .stacks = stacks,
                                  .halves = halves };
   WplWarnings repeated = { 0 };
+  GStatBuf status;
 
   if (!wpl_events_file_read_header (path, &process.header))
     {
@@ -249,6 +254,8 @@ read_process (
       wpl_warnings_add (warnings, WPL_WARNING_DAMAGED_CHUNK, 1, 0);
       process.header = (WplEventsHeader){ .start_ticks = number };
     }
+  if (g_stat (path, &status) == 0 && (guint64) status.st_size < process.header.file_size)
+    wpl_warnings_add (warnings, WPL_WARNING_TRUNCATED, 1, status.st_size);
   if (process.header.stop_errno != 0)
     {
       wpl_warnings_add (warnings, WPL_WARNING_COLLECTOR_STOPPED, 1, 0);
