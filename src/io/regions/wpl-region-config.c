@@ -5,10 +5,12 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include "io/json/wpl-json-token.h"
 #include "io/regions/wpl-region-entry.h"
 #include "io/regions/wpl-region-target.h"
 #include "io/wpl-json-tree.h"
 #include "io/wpl-path.h"
+#include "io/wpl-source.h"
 #include "model/wpl-error.h"
 #include "model/wpl-text.h"
 
@@ -168,11 +170,73 @@ read_root (WplRegionConfig *self, GError **error)
   return TRUE;
 }
 
+/* Steps both texts past their next token, if that is the same strict JSON in each. */
+static gboolean
+skip_same_token (const char **a, const char **b)
+{
+  g_autoptr (GString) a_text = g_string_new (NULL);
+  g_autoptr (GString) b_text = g_string_new (NULL);
+  const char *a_end = *a + 1, *b_end = *b + 1;
+  gboolean is_same = **a == **b;
+
+  if (is_same && **a == '"')
+    is_same = (a_end = wpl_json_read_string (*a, a_text)) != NULL &&
+              (b_end = wpl_json_read_string (*b, b_text)) != NULL &&
+              g_string_equal (a_text, b_text);
+  else if (**a == '-' || g_ascii_isdigit (**a))
+    is_same = (a_end = wpl_json_skip_number (*a)) != NULL &&
+              (b_end = wpl_json_skip_number (*b)) != NULL && *b_end != '.' &&
+              g_ascii_strtod (*a, NULL) == g_ascii_strtod (*b, NULL);
+
+  if (is_same)
+    {
+      *a = wpl_json_skip_space (a_end);
+      *b = wpl_json_skip_space (b_end);
+    }
+  return is_same;
+}
+
+/* json-glib silently drops comments, repeated keys and unknown escapes, and garbles some numbers.
+ */
+static gboolean
+check_survives_saving (WplRegionConfig *self, GError **error)
+{
+  g_autoptr (WplSource) source = wpl_source_open (self->path, NULL, NULL, error);
+  g_autoptr (JsonNode) node = json_node_init_object (json_node_alloc (), self->root);
+  g_autofree char *generated = json_to_string (node, FALSE);
+  g_autoptr (GString) saved = g_string_new (generated);
+  g_autoptr (GString) found = g_string_new (NULL);
+  const char *at, *saved_at;
+  char buffer[4096];
+  gssize count = -1;
+  guint line = 1;
+
+  while (source != NULL && (count = wpl_source_read (source, buffer, sizeof buffer, error)) > 0)
+    g_string_append_len (found, buffer, count);
+  if (count < 0)
+    return FALSE;
+
+  wpl_json_pad (found);
+  wpl_json_pad (saved);
+  at = wpl_json_skip_space (found->str + (g_str_has_prefix (found->str, "\xEF\xBB\xBF") ? 3 : 0));
+  for (saved_at = saved->str; *saved_at != '\0' && skip_same_token (&at, &saved_at);)
+    ;
+  if (at == found->str + found->len)
+    return TRUE;
+
+  for (const char *before = found->str; before < at; before++)
+    line += *before == '\n';
+  g_set_error (error, WPL_ERROR, WPL_ERROR_BAD_CONFIG,
+               _ ("Line %u is not strict JSON, or holds something that saving would change"), line);
+  return FALSE;
+}
+
 static WplRegionConfig *
 open_config (const WplProfile *profile, gboolean is_locked, GError **error)
 {
   g_autoptr (WplRegionConfig) self = g_new0 (WplRegionConfig, 1);
   g_autofree char *shown = NULL;
+  gboolean exists;
 
   self->lock = -1;
   self->workspace = wpl_path_resolve (profile->workspace, NULL);
@@ -197,11 +261,11 @@ open_config (const WplProfile *profile, gboolean is_locked, GError **error)
   if (is_locked && (self->lock = open (self->workspace, O_RDONLY | O_DIRECTORY | O_CLOEXEC)) >= 0)
     flock (self->lock, LOCK_EX);
 
-  self->root = g_file_test (self->path, G_FILE_TEST_EXISTS) ? wpl_json_tree_load (self->path, error)
-                                                            : json_object_new ();
+  exists = g_file_test (self->path, G_FILE_TEST_EXISTS);
+  self->root = exists ? wpl_json_tree_load (self->path, error) : json_object_new ();
   if (self->root == NULL)
     return NULL;
-  if (read_root (self, error))
+  if ((!is_locked || !exists || check_survives_saving (self, error)) && read_root (self, error))
     return g_steal_pointer (&self);
 
   shown = wpl_text_printable (self->path, 0);
