@@ -74,6 +74,8 @@ subdir('src/analysis')
 subdir('src/capture')
 subdir('src/cli')
 
+subdir('po')
+
 if get_option('tests')
   subdir('tests')
 endif
