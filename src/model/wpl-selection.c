@@ -137,24 +137,27 @@ wpl_selection_get_view (WplSelection *self)
   return self->view;
 }
 
-/* Offsets stay small, so doubles keep single nanoseconds even when times are counted from 1970. */
 static void
-move_view (WplSelection *self, double shift, gint64 length)
+move_view (WplSelection *self, gint64 start, gint64 length)
 {
-  gint64 earliest, latest, offset;
-
   length = CLAMP (length, SHORTEST_VIEW, self->bounds.end - self->bounds.start);
-  earliest = self->bounds.start - self->view.start;
-  latest = self->bounds.end - length - self->view.start;
-  offset = shift <= (double) earliest ? earliest
-           : shift >= (double) latest ? latest
-                                      : llround (shift);
+  start = CLAMP (start, self->bounds.start, self->bounds.end - length);
 
-  if (offset == 0 && length == self->view.end - self->view.start)
+  if (start == self->view.start && start + length == self->view.end)
     return;
-  self->view.start += offset;
-  self->view.end = self->view.start + length;
+  self->view = (WplRange){ start, start + length };
   g_signal_emit (self, view_changed_signal, 0);
+}
+
+/* Only the shift is a double, so times counted from 1970 keep their nanoseconds. */
+static gint64
+shifted_start (WplSelection *self, double shift)
+{
+  if (shift >= (double) (self->bounds.end - self->view.start))
+    return self->bounds.end;
+  if (shift > (double) (self->bounds.start - self->view.start))
+    return self->view.start + llround (shift);
+  return self->bounds.start;
 }
 
 void
@@ -162,7 +165,7 @@ wpl_selection_set_view (WplSelection *self, WplRange view)
 {
   g_return_if_fail (view.start <= view.end);
 
-  move_view (self, (double) (view.start - self->view.start), view.end - view.start);
+  move_view (self, view.start, view.end - view.start);
 }
 
 void
@@ -175,12 +178,13 @@ void
 wpl_selection_zoom (WplSelection *self, double factor, double anchor)
 {
   double length = (double) (self->view.end - self->view.start);
-  double longest = MIN ((double) (self->bounds.end - self->bounds.start), 9e18);
+  gint64 longest = self->bounds.end - self->bounds.start;
   /* Rounding away from the present length keeps small steps from having no effect. */
   double zoomed =
-      CLAMP (factor < 1 ? floor (length * factor) : ceil (length * factor), SHORTEST_VIEW, longest);
+      MAX (SHORTEST_VIEW, factor < 1 ? floor (length * factor) : ceil (length * factor));
 
-  move_view (self, anchor * (length - zoomed), (gint64) zoomed);
+  move_view (self, shifted_start (self, anchor * (length - zoomed)),
+             zoomed < (double) longest ? (gint64) zoomed : longest);
 }
 
 void
@@ -188,5 +192,5 @@ wpl_selection_pan (WplSelection *self, double fraction)
 {
   gint64 length = self->view.end - self->view.start;
 
-  move_view (self, fraction * (double) length, length);
+  move_view (self, shifted_start (self, fraction * (double) length), length);
 }
