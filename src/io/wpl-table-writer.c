@@ -54,8 +54,9 @@ wpl_markdown_escape (const char *text, gsize max_chars)
       /* An underscore inside a word starts no emphasis, and names are full of them. */
       gboolean is_inner_underscore = *at == '_' && at > printable && g_ascii_isalnum (at[-1]) &&
                                      g_ascii_isalnum (at[strspn (at, "_")]);
+      gboolean could_mark_heading = *at == '#' && (at == printable || at[-1] == ' ');
 
-      if (strchr ("\\`*_[]<|&~$", *at) != NULL && !is_inner_underscore)
+      if ((strchr ("\\`*_[]<|&~$", *at) != NULL && !is_inner_underscore) || could_mark_heading)
         g_string_append_c (out, '\\');
       g_string_append_c (out, *at);
     }

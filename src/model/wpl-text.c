@@ -1,9 +1,11 @@
 #include "model/wpl-text.h"
 
+/* Unicode's Bidi_Control characters, and its separators of lines and paragraphs. */
 static gboolean
-changes_direction (gunichar c)
+changes_layout (gunichar c)
 {
-  return (c >= 0x2028 && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
+  return c == 0x061C || c == 0x200E || c == 0x200F || (c >= 0x2028 && c <= 0x202E) ||
+         (c >= 0x2066 && c <= 0x2069);
 }
 
 char *
@@ -32,7 +34,7 @@ wpl_text_printable (const char *text, gsize max_chars)
         g_string_append (out, "\\t");
       else if (g_unichar_iscntrl (c))
         g_string_append_printf (out, "\\x%02x", c);
-      else if (changes_direction (c))
+      else if (changes_layout (c))
         g_string_append_printf (out, "\\u%04x", c);
       else
         g_string_append_unichar (out, c);
@@ -47,17 +49,20 @@ wpl_text_append_json (GString *out, const char *text)
   g_autofree char *mended = g_utf8_validate (text, -1, NULL) ? NULL : g_utf8_make_valid (text, -1);
 
   g_string_append_c (out, '"');
-  for (const guchar *at = (const guchar *) (mended != NULL ? mended : text); *at != '\0'; at++)
+  for (const char *at = mended != NULL ? mended : text; *at != '\0'; at = g_utf8_next_char (at))
     {
-      if (*at == '"' || *at == '\\')
+      gunichar c = g_utf8_get_char (at);
+
+      if (c == '"' || c == '\\')
         g_string_append_c (out, '\\');
 
-      if (*at == '\n')
+      /* More than JSON asks for, since it is printed to terminals too. */
+      if (c == '\n')
         g_string_append (out, "\\n");
-      else if (*at < 0x20 || *at == 0x7F)
-        g_string_append_printf (out, "\\u%04x", *at);
+      else if (g_unichar_iscntrl (c) || changes_layout (c))
+        g_string_append_printf (out, "\\u%04x", c);
       else
-        g_string_append_c (out, *at);
+        g_string_append_unichar (out, c);
     }
   g_string_append_c (out, '"');
 }
