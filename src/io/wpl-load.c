@@ -126,14 +126,15 @@ WplTrace *
 wpl_load (const char *path, WplProgress *progress, GCancellable *cancellable, GError **error)
 {
   g_autoptr (WplBuilder) builder = wpl_builder_new ();
-  g_autofree char *name = g_str_equal (path, "-") ? g_strdup (_ ("standard input"))
-                                                  : g_filename_display_basename (path);
-  g_autofree char *shown_path = wpl_text_printable (g_str_equal (path, "-") ? name : path, 0);
+  gboolean is_stdin = g_str_equal (path, "-");
+  gboolean is_folder = !is_stdin && g_file_test (path, G_FILE_TEST_IS_DIR);
+  g_autofree char *name =
+      is_stdin ? g_strdup (_ ("standard input")) : g_filename_display_basename (path);
+  g_autofree char *shown_path = wpl_text_printable (is_stdin ? name : path, 0);
   WplTrace *trace = NULL;
 
   wpl_builder_set_name (builder, name);
-  if ((g_file_test (path, G_FILE_TEST_IS_DIR) ? read_folder : read_file) (path, builder, progress,
-                                                                          cancellable, error))
+  if ((is_folder ? read_folder : read_file) (path, builder, progress, cancellable, error))
     trace = wpl_builder_finish (builder, cancellable, error);
 
   if (trace == NULL)
