@@ -35,6 +35,8 @@ wpl_args_append_integer (GByteArray *list, WplStringId key, gint64 value)
 void
 wpl_args_append_text (GByteArray *list, WplStringId key, WplArgType type, WplStringId text)
 {
+  g_return_if_fail (type == WPL_ARG_STRING || type == WPL_ARG_JSON);
+
   wpl_args_append (list, &(WplArg){ .key = key, .type = type, .text = text });
 }
 

@@ -108,11 +108,10 @@ wpl_strings_intern (WplStrings *self, const char *text, gsize length, const char
 WplStringId
 wpl_strings_add (WplStrings *self, const char *text)
 {
-  g_autofree char *mended = NULL;
+  g_autofree char *mended = g_utf8_validate (text, -1, NULL) ? NULL : g_utf8_make_valid (text, -1);
+  const char *valid = mended != NULL ? mended : text;
 
-  if (!g_utf8_validate (text, -1, NULL))
-    text = mended = g_utf8_make_valid (text, -1);
-  return wpl_strings_intern (self, text, strlen (text), NULL);
+  return wpl_strings_intern (self, valid, strlen (valid), NULL);
 }
 
 const char *
