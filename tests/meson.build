@@ -1,5 +1,9 @@
 # The tests are run by pytest (./dev test); test_units.py runs the C programs among them.
 
+subdir('model')
+subdir('io')
+subdir('analysis')
+
 if have_cupti and have_nvtx
   subdir('doubles')
 endif
