@@ -161,6 +161,8 @@ def test_dropped_records_are_counted(warpline, cupti_double):
         ("cuptiActivityRegisterTimestampCallback:999", "cuptiActivityRegisterTimestampCallback"),
         ("cuptiActivityRegisterCallbacks:8", "cuptiActivityRegisterCallbacks"),
         ("cuptiActivityEnable:35", "cuptiActivityEnable"),
+        ("cuptiActivityFlushAll:999", "cuptiActivityFlushAll"),
+        ("cuptiActivityGetNextRecord:999", "cuptiActivityGetNextRecord"),
     ],
 )
 def test_failure_is_explained_and_the_rest_recorded(warpline, cupti_double, failure, reason):

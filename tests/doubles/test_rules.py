@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 import pytest
+from support.build import BUILD
 
 BROKEN_RULE_STATUS = 86
 GPU_WORK = ("kernel", "memcpy", "peer_copy", "memset")
@@ -67,10 +68,7 @@ class Doubles:
 
 @pytest.fixture(params=[12, 13], ids=["cupti12", "cupti13"])
 def doubles(request: pytest.FixtureRequest) -> Doubles:
-    build = os.environ.get("WARPLINE_BUILD_DIR")
-    if not build:
-        pytest.skip("WARPLINE_BUILD_DIR does not name a build")
-    folder = Path(build).resolve() / "tests" / "doubles"
+    folder = BUILD.folder / "tests" / "doubles"
     if not (folder / "double-workload").exists():
         pytest.skip(f"the doubles were not built in {folder}: they need the CUDA and CUPTI headers")
     return Doubles(folder, request.param)

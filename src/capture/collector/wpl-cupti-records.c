@@ -178,12 +178,14 @@ write_device (const CUpti_ActivityDevice4 *device)
   wpl_sink_write (&record.head, device->name, NULL);
 }
 
-void
+CUptiResult
 wpl_cupti_write_records (const WplCupti *cupti, uint8_t *buffer, size_t size)
 {
   CUpti_Activity *activity = NULL;
+  CUptiResult result = CUPTI_SUCCESS;
 
-  while (size > 0 && cupti->cuptiActivityGetNextRecord (buffer, size, &activity) == CUPTI_SUCCESS)
+  while (size > 0 &&
+         (result = cupti->cuptiActivityGetNextRecord (buffer, size, &activity)) == CUPTI_SUCCESS)
     {
       const void *record = activity;
 
@@ -212,4 +214,9 @@ wpl_cupti_write_records (const WplCupti *cupti, uint8_t *buffer, size_t size)
           break;
         }
     }
+
+  /* The buffer's end, and an incomplete record there. */
+  return result == CUPTI_ERROR_MAX_LIMIT_REACHED || result == CUPTI_ERROR_INVALID_KIND
+             ? CUPTI_SUCCESS
+             : result;
 }

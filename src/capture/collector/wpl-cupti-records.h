@@ -4,4 +4,5 @@
 
 #include "capture/collector/wpl-cupti-library.h"
 
-void wpl_cupti_write_records (const WplCupti *cupti, uint8_t *buffer, size_t size);
+/* Returns why the buffer could not be read to its end, if it could not. */
+CUptiResult wpl_cupti_write_records (const WplCupti *cupti, uint8_t *buffer, size_t size);

@@ -88,17 +88,15 @@ take_buffer (CUcontext context, uint32_t stream, uint8_t *buffer, size_t size, s
 {
   size_t n_dropped = 0;
 
-  if (is_usable ())
+  if (is_usable () &&
+      check ("cuptiActivityGetNextRecord", wpl_cupti_write_records (&cupti, buffer, used)) &&
+      cupti.cuptiActivityGetNumDroppedRecords (context, stream, &n_dropped) == CUPTI_SUCCESS &&
+      n_dropped > 0)
     {
-      wpl_cupti_write_records (&cupti, buffer, used);
-      if (cupti.cuptiActivityGetNumDroppedRecords (context, stream, &n_dropped) == CUPTI_SUCCESS &&
-          n_dropped > 0)
-        {
-          WplRecord record = WPL_HEAD (WplRecord, WPL_RECORD_DROPPED,
-                                       n_dropped < UINT32_MAX ? n_dropped : UINT32_MAX);
+      WplRecord record =
+          WPL_HEAD (WplRecord, WPL_RECORD_DROPPED, n_dropped < UINT32_MAX ? n_dropped : UINT32_MAX);
 
-          wpl_sink_write (&record, NULL, NULL);
-        }
+      wpl_sink_write (&record, NULL, NULL);
     }
   free (buffer);
 }

@@ -100,7 +100,7 @@ note_regions (WplRecording *self)
     add_note (self, "no_python", "%s",
               _ ("No region was recorded, because no Python loaded Warpline’s runtime. That takes "
                  "Python 3.9 or later, without -E, -I or -S. If the command sets PYTHONPATH, it "
-                 "must keep the old value first."));
+                 "must include the old value."));
 }
 
 void

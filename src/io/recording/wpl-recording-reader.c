@@ -351,7 +351,8 @@ wpl_recording_read (const char *folder,
   if (manifest == NULL)
     return FALSE;
 
-  self.regions = regions = g_new0 (WplRecordedRegion, manifest->regions->len);
+  regions = g_new0 (WplRecordedRegion, manifest->regions->len);
+  self.regions = regions;
   add_regions (&self);
   if (!read_processes (&self, folder, progress, cancellable, error))
     return FALSE;

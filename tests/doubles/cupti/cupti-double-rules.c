@@ -18,6 +18,8 @@ enum
  */
 static _Atomic (pid_t) owning_process;
 static atomic_bool has_initialisation_failed;
+/* A client may give up on CUPTI after any failure, and then owes it nothing at exit. */
+static atomic_bool has_injected_failure;
 
 void
 rules_break (const char *rule)
@@ -34,6 +36,7 @@ get_injected_result (const char *function)
 
   if (fault == NULL || strncmp (fault, function, length) != 0 || fault[length] != ':')
     return CUPTI_SUCCESS;
+  has_injected_failure = true;
   return (CUptiResult) strtol (fault + length + 1, NULL, 10);
 }
 
@@ -91,6 +94,7 @@ rules_enter_initialisation (const char *function)
 __attribute__ ((destructor)) static void
 check_at_exit (void)
 {
-  if (owning_process == getpid () && !has_initialisation_failed && settings_was_any_kind_enabled ())
+  if (owning_process == getpid () && !has_initialisation_failed && !has_injected_failure &&
+      settings_was_any_kind_enabled ())
     buffers_check_at_exit ();
 }
