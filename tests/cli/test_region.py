@@ -199,18 +199,18 @@ def test_unknown_keys_are_kept(warpline, config):
         ('{"targets": []}', "must be an object"),
         ('{"targets": {"train": {"func_line_range_wrappings": [{}]}}}', "start_line"),
         ('{"warpline_version": 2}', "newer Warpline"),
-        ('{\n/* a comment */ "targets": {}}', "Line 2"),
-        ('{"targets": {}}\n{"targets": {}}', "Line 2"),
-        ('{"targets": {"a": {}},\n"targets": {}}', "Line 1"),
-        ('{\n"path": "C:\\work\\x.py"}', "Line 2"),
-        ('{\n"seed": 18446744073709551615}', "Line 2"),
+        ('{\n/* a comment */ "targets": {}}', "line 2"),
+        ('{"targets": {}}\n{"targets": {}}', "line 2"),
+        ('{"targets": {"a": {}},\n"targets": {}}', "line 1"),
+        ('{\n"path": "C:\\work\\x.py"}', "line 2"),
+        ('{\n"seed": 18446744073709551615}', "line 2"),
     ],
 )
 def test_broken_config_is_reported_and_left_alone(warpline, config, text, message):
     config.write_text(text)
     for words in (["add", "train.py:11"], ["clear"]):
         stderr = warpline.run("region", *words, status=1).stderr
-        assert "config.json" in stderr and message.lower() in stderr.lower()
+        assert "config.json" in stderr and message in stderr
     assert config.read_text() == text
 
 

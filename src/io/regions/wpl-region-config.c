@@ -18,6 +18,7 @@
 #define ENTRIES_KEY "func_line_range_wrappings"
 #define VERSION_KEY "warpline_version"
 #define VERSION 1
+#define MAX_FILE_SIZE (16 * 1024 * 1024)
 
 struct _WplRegionConfig
 {
@@ -196,39 +197,56 @@ skip_same_token (const char **a, const char **b)
   return is_same;
 }
 
-/* json-glib silently drops comments, repeated keys and unknown escapes, and garbles some numbers.
- */
-static gboolean
-check_survives_saving (WplRegionConfig *self, GError **error)
+/* Where @text first differs from what saving @root would write. */
+static const char *
+find_change (const char *text, JsonObject *root)
 {
-  g_autoptr (WplSource) source = wpl_source_open (self->path, NULL, NULL, error);
-  g_autoptr (JsonNode) node = json_node_init_object (json_node_alloc (), self->root);
+  g_autoptr (JsonNode) node = json_node_init_object (json_node_alloc (), root);
   g_autofree char *generated = json_to_string (node, FALSE);
   g_autoptr (GString) saved = g_string_new (generated);
-  g_autoptr (GString) found = g_string_new (NULL);
-  const char *at, *saved_at;
+
+  wpl_json_pad (saved);
+  for (const char *at = saved->str; *at != '\0' && skip_same_token (&text, &at);)
+    ;
+  return text;
+}
+
+/* json-glib silently drops comments, repeated keys, unknown escapes and a second document, and
+ * garbles some numbers. A file with any of those must not be saved over. */
+static JsonObject *
+load_for_editing (const char *path, GError **error)
+{
+  g_autoptr (WplSource) source = wpl_source_open (path, NULL, NULL, NULL);
+  g_autoptr (GString) text = g_string_new (NULL);
+  g_autoptr (JsonObject) root = NULL;
+  g_autofree char *shown = wpl_text_printable (path, 0);
+  const char *start, *change;
   char buffer[4096];
-  gssize count = -1;
+  gssize count;
   guint line = 1;
 
-  while (source != NULL && (count = wpl_source_read (source, buffer, sizeof buffer, error)) > 0)
-    g_string_append_len (found, buffer, count);
-  if (count < 0)
-    return FALSE;
+  /* Loading reports a file that cannot be read. */
+  while (source != NULL && text->len <= MAX_FILE_SIZE &&
+         (count = wpl_source_read (source, buffer, sizeof buffer, NULL)) > 0)
+    g_string_append_len (text, buffer, count);
+  wpl_json_pad (text);
+  start = wpl_json_skip_space (text->str + (g_str_has_prefix (text->str, "\xEF\xBB\xBF") ? 3 : 0));
 
-  wpl_json_pad (found);
-  wpl_json_pad (saved);
-  at = wpl_json_skip_space (found->str + (g_str_has_prefix (found->str, "\xEF\xBB\xBF") ? 3 : 0));
-  for (saved_at = saved->str; *saved_at != '\0' && skip_same_token (&at, &saved_at);)
-    ;
-  if (at == found->str + found->len)
-    return TRUE;
+  change = wpl_json_skip_value (start);
+  if (change == NULL || *(change = wpl_json_skip_space (change)) == '\0')
+    {
+      root = wpl_json_tree_load (path, error);
+      if (root == NULL || (change = find_change (start, root)) == text->str + text->len)
+        return g_steal_pointer (&root);
+    }
 
-  for (const char *before = found->str; before < at; before++)
-    line += *before == '\n';
+  for (const char *at = text->str; at < change; at++)
+    line += *at == '\n';
   g_set_error (error, WPL_ERROR, WPL_ERROR_BAD_CONFIG,
-               _ ("Line %u is not strict JSON, or holds something that saving would change"), line);
-  return FALSE;
+               _ ("Cannot edit “%s”: line %u is not strict JSON, or holds something that saving "
+                  "would change"),
+               shown, line);
+  return NULL;
 }
 
 static WplRegionConfig *
@@ -236,7 +254,6 @@ open_config (const WplProfile *profile, gboolean is_locked, GError **error)
 {
   g_autoptr (WplRegionConfig) self = g_new0 (WplRegionConfig, 1);
   g_autofree char *shown = NULL;
-  gboolean exists;
 
   self->lock = -1;
   self->workspace = wpl_path_resolve (profile->workspace, NULL);
@@ -261,11 +278,12 @@ open_config (const WplProfile *profile, gboolean is_locked, GError **error)
   if (is_locked && (self->lock = open (self->workspace, O_RDONLY | O_DIRECTORY | O_CLOEXEC)) >= 0)
     flock (self->lock, LOCK_EX);
 
-  exists = g_file_test (self->path, G_FILE_TEST_EXISTS);
-  self->root = exists ? wpl_json_tree_load (self->path, error) : json_object_new ();
+  self->root = g_file_test (self->path, G_FILE_TEST_EXISTS)
+                   ? (is_locked ? load_for_editing : wpl_json_tree_load) (self->path, error)
+                   : json_object_new ();
   if (self->root == NULL)
     return NULL;
-  if ((!is_locked || !exists || check_survives_saving (self, error)) && read_root (self, error))
+  if (read_root (self, error))
     return g_steal_pointer (&self);
 
   shown = wpl_text_printable (self->path, 0);
