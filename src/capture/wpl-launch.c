@@ -32,6 +32,21 @@ inject (GSubprocessLauncher *launcher, const char *recording, GError **error)
   return TRUE;
 }
 
+static gboolean
+is_file_on_path (const char *program)
+{
+  g_auto (GStrv) folders = g_strsplit (g_getenv ("PATH") != NULL ? g_getenv ("PATH") : "", ":", -1);
+
+  for (GStrv folder = folders; *folder != NULL; folder++)
+    {
+      g_autofree char *path = g_build_filename (*folder, program, NULL);
+
+      if (g_file_test (path, G_FILE_TEST_IS_REGULAR))
+        return TRUE;
+    }
+  return FALSE;
+}
+
 static void
 explain (const WplCaptureOptions *options, const GError *cause, GError **error)
 {
@@ -41,11 +56,13 @@ explain (const WplCaptureOptions *options, const GError *cause, GError **error)
       g_canonicalize_filename (options->directory != NULL ? options->directory : ".", NULL);
   g_autofree char *local = g_canonicalize_filename (program, directory);
   gboolean is_local = g_file_test (local, G_FILE_TEST_IS_REGULAR);
+  gboolean is_denied = g_error_matches (cause, G_SPAWN_ERROR, G_SPAWN_ERROR_ACCES);
 
-  if (g_error_matches (cause, G_SPAWN_ERROR, G_SPAWN_ERROR_ACCES))
+  /* A search is also denied by any folder on PATH that the user may not enter. */
+  if (is_denied && (strchr (program, '/') != NULL || is_file_on_path (program)))
     g_set_error (error, WPL_ERROR, WPL_ERROR_COMMAND_NOT_EXECUTABLE,
                  _ ("Cannot run “%s”: it is not executable"), shown);
-  else if (!g_error_matches (cause, G_SPAWN_ERROR, G_SPAWN_ERROR_NOENT))
+  else if (!is_denied && !g_error_matches (cause, G_SPAWN_ERROR, G_SPAWN_ERROR_NOENT))
     g_set_error (error, WPL_ERROR, WPL_ERROR_COMMAND_NOT_EXECUTABLE, _ ("Cannot run “%s”: %s"),
                  shown, cause->message);
   else if (is_local && strchr (program, '/') != NULL)

@@ -120,6 +120,14 @@ def test_command_that_cannot_run_leaves_no_recording(warpline, command, status, 
     assert not run.path.exists()
 
 
+def test_denied_search_of_the_path(warpline):
+    write(warpline, "bin/file", "")
+    (warpline.folder / "bin" / "folder").mkdir()
+    env = {"PATH": warpline.folder / "bin"}
+    assert "not executable" in record(warpline, "file", env=env, status=126).stderr
+    assert "command not found" in record(warpline, "folder", env=env, status=127).stderr
+
+
 @pytest.mark.parametrize(
     ("words", "message"),
     [
