@@ -38,6 +38,13 @@ bind_point (WplBuilder *self, const WplFlowPoint *point)
   return id;
 }
 
+static gboolean
+is_earlier (const WplSlices *slices, WplSliceId a, WplSliceId b)
+{
+  return slices->start[a] != slices->start[b] ? slices->start[a] < slices->start[b] : a < b;
+}
+
+/* Flows come in the order of a hash of string ids, which differs from load to load. */
 static void
 add_flow (WplBuilder *self, const WplFlowPoint *point, WplSliceId from, WplSliceId to)
 {
@@ -54,7 +61,8 @@ add_flow (WplBuilder *self, const WplFlowPoint *point, WplSliceId from, WplSlice
   if (slices->parent[to] != WPL_NO_SLICE &&
       wpl_slice_kind (slices, slices->parent[to]) == WPL_KIND_BACKWARD)
     to = slices->parent[to];
-  slices->cause[to] = from;
+  if (slices->cause[to] == WPL_NO_SLICE || is_earlier (slices, from, slices->cause[to]))
+    slices->cause[to] = from;
 }
 
 static void

@@ -330,6 +330,21 @@ renumber (WplSliceId *ids, guint32 count, const WplSliceId *place)
       ids[i] = place[ids[i]];
 }
 
+static int
+compare_flows (gconstpointer a_flow, gconstpointer b_flow, gpointer strings)
+{
+  const WplFlow *a = a_flow;
+  const WplFlow *b = b_flow;
+
+  if (a->from != b->from)
+    return a->from < b->from ? -1 : 1;
+  if (a->to != b->to)
+    return a->to < b->to ? -1 : 1;
+  if (a->category != b->category)
+    return strcmp (wpl_strings_get (strings, a->category), wpl_strings_get (strings, b->category));
+  return strcmp (wpl_strings_get (strings, a->name), wpl_strings_get (strings, b->name));
+}
+
 static void
 place_slices (WplBuilder *self)
 {
@@ -349,6 +364,7 @@ place_slices (WplBuilder *self)
       flow->from = place[flow->from];
       flow->to = place[flow->to];
     }
+  g_array_sort_with_data (self->trace->flows, compare_flows, self->trace->strings);
 
   PLACE_COLUMN (slices->start, wide, place, count);
   PLACE_COLUMN (slices->duration, wide, place, count);

@@ -98,6 +98,8 @@ const WplProcess *wpl_trace_get_processes (WplTrace *self, guint *count);
 const WplTrack *wpl_trace_get_tracks (WplTrace *self, guint *count);
 const WplLane *wpl_trace_get_lanes (WplTrace *self, guint *count);
 const WplSample *wpl_trace_get_samples (WplTrace *self, guint *count);
+
+/* Sorted by the slice that they leave. */
 const WplFlow *wpl_trace_get_flows (WplTrace *self, guint *count);
 
 /* What a user should know about the trace, such as why it has no GPU tracks. */

@@ -210,7 +210,7 @@ totals (GRand *rand)
 {
   g_autoptr (Run) run = run_new (rand);
   g_autoptr (WplTable) table = wpl_analyze_totals (run->trace);
-  gint64 n_instants = 0, total = 0, last_end = 0;
+  gint64 n_instants = 0, total = 0, last_end = WPL_TEST_EPOCH;
 
   for (guint i = 0; i < run->events->len; i++)
     {

@@ -183,6 +183,49 @@ test_backward_link (void)
   g_assert_cmpuint (wpl_test_trace_get_event (trace, flows[0].to), ==, 2);
 }
 
+/* Ten flows of different names among five slices, after @n_strings unrelated strings. */
+static char *
+describe_flows (guint n_strings)
+{
+  g_autoptr (WplBuilder) builder = wpl_builder_new ();
+  guint process = wpl_builder_add_process (builder, "1");
+  guint track = wpl_builder_add_track (builder, process, "1", WPL_TRACK_THREAD);
+  guint32 label = wpl_builder_add_label (builder, &(WplLabel){ .name = "", .category = "" });
+  g_autoptr (WplTrace) trace = NULL;
+
+  for (guint i = 0; i < n_strings; i++)
+    wpl_builder_intern (builder, (char[]){ 'A' + i, '\0' });
+  for (guint i = 0; i < 5; i++)
+    wpl_builder_add_slice (builder, &(WplSliceRow){ 10 * i, 5, .track = track, .label = label });
+  for (guint i = 0; i < 10; i++)
+    {
+      WplFlowPoint point = { 10 * (i % 3), 1, track, .kind = WPL_FLOW_BACKWARD };
+
+      point.name = wpl_strings_add (wpl_builder_get_strings (builder), (char[]){ 'a' + i, '\0' });
+      wpl_builder_add_flow_point (builder, &point);
+      point.time = 30 + 10 * (i % 2);
+      point.role = WPL_FLOW_FINISH;
+      wpl_builder_add_flow_point (builder, &point);
+    }
+  trace = wpl_builder_finish (builder, NULL, NULL);
+  return wpl_test_trace_describe (trace);
+}
+
+/* A reader's threads race to intern strings, so their ids differ from load to load. */
+static void
+test_string_ids (void)
+{
+  g_autofree char *expected = describe_flows (0);
+
+  g_assert_nonnull (strstr (expected, "flow j from 0 to 4"));
+  for (guint n_strings = 1; n_strings < 10; n_strings++)
+    {
+      g_autofree char *got = describe_flows (n_strings);
+
+      wpl_test_assert_same_lines (got, expected);
+    }
+}
+
 static void
 test_equal_slices (void)
 {
@@ -297,6 +340,7 @@ main (int argc, char **argv)
   wpl_test_add_property ("/builder/parents-contain-children", 100, parents_contain_children);
   wpl_test_add_property ("/builder/work-is-linked-to-its-launch", 60, work_is_linked_to_its_launch);
   g_test_add_func ("/builder/backward-is-linked-to-forward", test_backward_link);
+  g_test_add_func ("/builder/string-ids-do-not-matter", test_string_ids);
   g_test_add_func ("/builder/first-of-equal-slices-is-the-parent", test_equal_slices);
   g_test_add_func ("/builder/open-slice-lasts-to-the-end", test_open_slice);
   g_test_add_func ("/builder/display-order", test_display_order);
