@@ -224,31 +224,16 @@ wpl_test_assert_same_lines (const char *got, const char *expected)
     g_assert_cmpstr (got_lines[i], ==, expected_lines[i]);
 }
 
-typedef struct
+void
+wpl_test_run_property (gconstpointer property)
 {
-  guint n_seeds;
-  void (*property) (GRand *rand);
-} Property;
-
-static void
-run_property (gconstpointer data)
-{
-  const Property *self = data;
+  const WplTestProperty *self = property;
 
   for (guint seed = 0; seed < self->n_seeds * (g_test_thorough () ? 100 : 1); seed++)
     {
       g_autoptr (GRand) rand = g_rand_new_with_seed (seed);
 
       g_test_message ("seed %u", seed);
-      self->property (rand);
+      self->check (rand);
     }
-}
-
-void
-wpl_test_add_property (const char *path, guint n_seeds, void (*property) (GRand *rand))
-{
-  Property *self = g_new (Property, 1);
-
-  *self = (Property){ n_seeds, property };
-  g_test_add_data_func_full (path, self, run_property, g_free);
 }

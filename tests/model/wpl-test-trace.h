@@ -34,5 +34,15 @@ GArray *wpl_test_events_new (GRand *rand, guint count, gint64 origin);
 char *wpl_test_trace_describe (WplTrace *trace);
 void wpl_test_assert_same_lines (const char *got, const char *expected);
 
-/* Adds a case that calls @property with @n_seeds seeds; with "-m thorough", 100 times as many. */
-void wpl_test_add_property (const char *path, guint n_seeds, void (*property) (GRand *rand));
+typedef struct
+{
+  guint n_seeds;
+  void (*check) (GRand *rand);
+} WplTestProperty;
+
+void wpl_test_run_property (gconstpointer property);
+
+/* Adds a case that calls @check with @n_seeds seeds; with "-m thorough", 100 times as many.
+ * The data lives on main()'s stack, since GLib never frees that of a case that is not run. */
+#define wpl_test_add_property(path, n_seeds, check) \
+  g_test_add_data_func (path, &(WplTestProperty){ n_seeds, check }, wpl_test_run_property)
