@@ -40,6 +40,7 @@ def install_pseudo_translation(folder, destination):
     shutil.copytree(
         ROOT, source, ignore=lambda at, names: ["build", ".git", ".cache"] * (at == str(ROOT))
     )
+    output_of(source / "po" / "update-potfiles")
     (source / "po" / "LINGUAS").write_text("eo\n")
     translation = source / "po" / "eo.po"
     translation.touch()
