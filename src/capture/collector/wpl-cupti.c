@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <pthread.h>
+#include <semaphore.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -31,6 +32,7 @@ static bool has_failed;
 static bool is_tracing;
 
 static pthread_t timer;
+static sem_t timer_started;
 static bool has_timer;
 static bool is_exiting;
 
@@ -152,6 +154,7 @@ run_timer (void *unused)
 {
   int64_t next_flush = wpl_now () + FLUSH_INTERVAL;
 
+  sem_post (&timer_started);
   while (!__atomic_load_n (&is_exiting, __ATOMIC_RELAXED) && is_usable ())
     {
       follow_window ();
@@ -177,11 +180,15 @@ start_timer (void)
 {
   sigset_t all, previous;
 
+  sem_init (&timer_started, 0, 0);
   sigfillset (&all);
   pthread_sigmask (SIG_SETMASK, &all, &previous);
   has_timer = pthread_create (&timer, NULL, run_timer, NULL) == 0;
   pthread_sigmask (SIG_SETMASK, &previous, NULL);
 
+  /* A starting thread takes locks, such as a sanitizer's, that a fork now would leave locked. */
+  while (has_timer && sem_wait (&timer_started) != 0 && errno == EINTR)
+    ;
   if (has_timer)
     pthread_setname_np (timer, "warpline");
   else
