@@ -7,6 +7,7 @@
 #include "io/json/wpl-json-token.h"
 #include "io/wpl-source.h"
 #include "model/wpl-error.h"
+#include "model/wpl-text.h"
 
 #define MAX_FILE_SIZE (16 * 1024 * 1024)
 
@@ -95,6 +96,81 @@ wpl_json_tree_load (const char *path, GError **error)
 
   if (root == NULL)
     g_prefix_error (error, _ ("Cannot read “%s”: "), name);
+  return root;
+}
+
+/* Steps both texts past their next token, if that is the same strict JSON in each. */
+static gboolean
+skip_same_token (const char **a, const char **b)
+{
+  g_autoptr (GString) a_text = g_string_new (NULL);
+  g_autoptr (GString) b_text = g_string_new (NULL);
+  const char *a_end = *a + 1, *b_end = *b + 1;
+  gboolean is_same = **a == **b;
+
+  if (is_same && **a == '"')
+    is_same = (a_end = wpl_json_read_string (*a, a_text)) != NULL &&
+              (b_end = wpl_json_read_string (*b, b_text)) != NULL &&
+              g_string_equal (a_text, b_text);
+  else if (**a == '-' || g_ascii_isdigit (**a))
+    is_same = (a_end = wpl_json_skip_number (*a)) != NULL &&
+              (b_end = wpl_json_skip_number (*b)) != NULL && *b_end != '.' &&
+              g_ascii_strtod (*a, NULL) == g_ascii_strtod (*b, NULL);
+
+  if (is_same)
+    {
+      *a = wpl_json_skip_space (a_end);
+      *b = wpl_json_skip_space (b_end);
+    }
+  return is_same;
+}
+
+/* Where @text first differs from what saving @root would write. */
+static const char *
+find_change (const char *text, JsonObject *root)
+{
+  g_autoptr (JsonNode) node = json_node_init_object (json_node_alloc (), root);
+  g_autofree char *generated = json_to_string (node, FALSE);
+  g_autoptr (GString) saved = g_string_new (generated);
+
+  wpl_json_pad (saved);
+  for (const char *at = saved->str; *at != '\0' && skip_same_token (&text, &at);)
+    ;
+  return text;
+}
+
+static JsonObject *
+parse_losslessly (const GString *text, GError **error)
+{
+  const char *start = wpl_json_skip_space (text->str);
+  const char *change = wpl_json_skip_value (start);
+  g_autoptr (JsonObject) root = NULL;
+  guint line = 1;
+
+  /* A second document is looked for first, since json-glib would leak it. */
+  if (change == NULL || *(change = wpl_json_skip_space (change)) == '\0')
+    {
+      root = parse (text, error);
+      if (root == NULL || (change = find_change (start, root)) == text->str + text->len)
+        return g_steal_pointer (&root);
+    }
+
+  for (const char *at = text->str; at < change; at++)
+    line += *at == '\n';
+  g_set_error (error, WPL_ERROR, WPL_ERROR_BAD_CONFIG,
+               _ ("line %u is not strict JSON, or holds something that saving would change"), line);
+  return NULL;
+}
+
+JsonObject *
+wpl_json_tree_load_for_editing (const char *path, GError **error)
+{
+  g_autoptr (GString) text = read_text (path, error);
+  g_autofree char *name = wpl_text_printable (path, 0);
+  JsonObject *root = text != NULL ? parse_losslessly (text, error) : NULL;
+
+  if (root == NULL)
+    g_prefix_error (error, _ ("Cannot edit “%s”: "), name);
   return root;
 }
 

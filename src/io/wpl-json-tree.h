@@ -8,6 +8,10 @@
 /* Errors name the file, and the line where there is one. The root must be an object. */
 JsonObject *wpl_json_tree_load (const char *path, GError **error);
 
+/* json-glib silently drops comments, repeated keys, unknown escapes and a second document, and
+ * garbles some numbers. This refuses a file with any of those, so that it is not saved over. */
+JsonObject *wpl_json_tree_load_for_editing (const char *path, GError **error);
+
 /* Replaces the file atomically, and makes its folder if need be. */
 gboolean wpl_json_tree_save (JsonObject *root, const char *path, GError **error);
 

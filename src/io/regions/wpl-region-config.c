@@ -5,12 +5,10 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include "io/json/wpl-json-token.h"
 #include "io/regions/wpl-region-entry.h"
 #include "io/regions/wpl-region-target.h"
 #include "io/wpl-json-tree.h"
 #include "io/wpl-path.h"
-#include "io/wpl-source.h"
 #include "model/wpl-error.h"
 #include "model/wpl-text.h"
 
@@ -18,7 +16,6 @@
 #define ENTRIES_KEY "func_line_range_wrappings"
 #define VERSION_KEY "warpline_version"
 #define VERSION 1
-#define MAX_FILE_SIZE (16 * 1024 * 1024)
 
 struct _WplRegionConfig
 {
@@ -171,84 +168,6 @@ read_root (WplRegionConfig *self, GError **error)
   return TRUE;
 }
 
-/* Steps both texts past their next token, if that is the same strict JSON in each. */
-static gboolean
-skip_same_token (const char **a, const char **b)
-{
-  g_autoptr (GString) a_text = g_string_new (NULL);
-  g_autoptr (GString) b_text = g_string_new (NULL);
-  const char *a_end = *a + 1, *b_end = *b + 1;
-  gboolean is_same = **a == **b;
-
-  if (is_same && **a == '"')
-    is_same = (a_end = wpl_json_read_string (*a, a_text)) != NULL &&
-              (b_end = wpl_json_read_string (*b, b_text)) != NULL &&
-              g_string_equal (a_text, b_text);
-  else if (**a == '-' || g_ascii_isdigit (**a))
-    is_same = (a_end = wpl_json_skip_number (*a)) != NULL &&
-              (b_end = wpl_json_skip_number (*b)) != NULL && *b_end != '.' &&
-              g_ascii_strtod (*a, NULL) == g_ascii_strtod (*b, NULL);
-
-  if (is_same)
-    {
-      *a = wpl_json_skip_space (a_end);
-      *b = wpl_json_skip_space (b_end);
-    }
-  return is_same;
-}
-
-/* Where @text first differs from what saving @root would write. */
-static const char *
-find_change (const char *text, JsonObject *root)
-{
-  g_autoptr (JsonNode) node = json_node_init_object (json_node_alloc (), root);
-  g_autofree char *generated = json_to_string (node, FALSE);
-  g_autoptr (GString) saved = g_string_new (generated);
-
-  wpl_json_pad (saved);
-  for (const char *at = saved->str; *at != '\0' && skip_same_token (&text, &at);)
-    ;
-  return text;
-}
-
-/* json-glib silently drops comments, repeated keys, unknown escapes and a second document, and
- * garbles some numbers. A file with any of those must not be saved over. */
-static JsonObject *
-load_for_editing (const char *path, GError **error)
-{
-  g_autoptr (WplSource) source = wpl_source_open (path, NULL, NULL, NULL);
-  g_autoptr (GString) text = g_string_new (NULL);
-  g_autoptr (JsonObject) root = NULL;
-  g_autofree char *shown = wpl_text_printable (path, 0);
-  const char *start, *change;
-  char buffer[4096];
-  gssize count;
-  guint line = 1;
-
-  /* Loading reports a file that cannot be read. */
-  while (source != NULL && text->len <= MAX_FILE_SIZE &&
-         (count = wpl_source_read (source, buffer, sizeof buffer, NULL)) > 0)
-    g_string_append_len (text, buffer, count);
-  wpl_json_pad (text);
-  start = wpl_json_skip_space (text->str + (g_str_has_prefix (text->str, "\xEF\xBB\xBF") ? 3 : 0));
-
-  change = wpl_json_skip_value (start);
-  if (change == NULL || *(change = wpl_json_skip_space (change)) == '\0')
-    {
-      root = wpl_json_tree_load (path, error);
-      if (root == NULL || (change = find_change (start, root)) == text->str + text->len)
-        return g_steal_pointer (&root);
-    }
-
-  for (const char *at = text->str; at < change; at++)
-    line += *at == '\n';
-  g_set_error (error, WPL_ERROR, WPL_ERROR_BAD_CONFIG,
-               _ ("Cannot edit “%s”: line %u is not strict JSON, or holds something that saving "
-                  "would change"),
-               shown, line);
-  return NULL;
-}
-
 static WplRegionConfig *
 open_config (const WplProfile *profile, gboolean is_locked, GError **error)
 {
@@ -278,9 +197,10 @@ open_config (const WplProfile *profile, gboolean is_locked, GError **error)
   if (is_locked && (self->lock = open (self->workspace, O_RDONLY | O_DIRECTORY | O_CLOEXEC)) >= 0)
     flock (self->lock, LOCK_EX);
 
-  self->root = g_file_test (self->path, G_FILE_TEST_EXISTS)
-                   ? (is_locked ? load_for_editing : wpl_json_tree_load) (self->path, error)
-                   : json_object_new ();
+  self->root =
+      g_file_test (self->path, G_FILE_TEST_EXISTS)
+          ? (is_locked ? wpl_json_tree_load_for_editing : wpl_json_tree_load) (self->path, error)
+          : json_object_new ();
   if (self->root == NULL)
     return NULL;
   if (read_root (self, error))
