@@ -1,0 +1,1 @@
+executable('test-timeline', 'test-timeline.c', dependencies: [test_trace_dep, painter_dep])
