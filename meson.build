@@ -74,6 +74,28 @@ subdir('src/analysis')
 subdir('src/capture')
 subdir('src/cli')
 
+toolkit_deps = [
+  dependency('gtk4', version: '>= 4.8', required: get_option('app')),
+  dependency('libadwaita-1', version: '>= 1.2', required: get_option('app')),
+  dependency('gtksourceview-5', version: '>= 5.6', required: get_option('app')),
+]
+have_app = toolkit_deps[0].found() and toolkit_deps[1].found() and toolkit_deps[2].found()
+if have_app
+  # Holding the API at Debian 12's keeps newer calls out, and later deprecations quiet.
+  toolkit_dep = declare_dependency(
+    dependencies: toolkit_deps,
+    compile_args: [
+      '-DGDK_VERSION_MIN_REQUIRED=GDK_VERSION_4_8',
+      '-DGDK_VERSION_MAX_ALLOWED=GDK_VERSION_4_8',
+      '-DADW_VERSION_MIN_REQUIRED=ADW_VERSION_1_2',
+      '-DADW_VERSION_MAX_ALLOWED=ADW_VERSION_1_2',
+    ],
+  )
+  subdir('data')
+  subdir('src/widgets')
+  subdir('src/app')
+endif
+
 subdir('po')
 
 if get_option('tests')

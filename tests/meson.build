@@ -8,3 +8,7 @@ if have_cupti and have_nvtx
   subdir('doubles')
 endif
 subdir('capture')
+
+if have_app
+  subdir('widgets')
+endif
