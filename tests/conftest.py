@@ -3,7 +3,7 @@
 import os
 
 import pytest
-from support.build import BUILD, SHARED
+from support.build import BUILD, ROOT, SHARED
 from support.warpline import Warpline
 
 
@@ -28,6 +28,9 @@ def environment(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("UBSAN_OPTIONS", "halt_on_error=1:print_stacktrace=1:exitcode=99")
     # A sanitized collector gets loaded into programs that are not, such as Python.
     monkeypatch.setenv("ASAN_OPTIONS", "verify_asan_link_order=0:exitcode=99")
+    monkeypatch.setenv(
+        "LSAN_OPTIONS", f"suppressions='{ROOT}/tests/leaks.supp':print_suppressions=0"
+    )
 
 
 @pytest.fixture

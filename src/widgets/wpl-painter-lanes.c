@@ -177,10 +177,16 @@ paint_outline (WplPainter *self, const Band *band)
 
   if (!wpl_bar_init (&bar, band->slices, frame->scene->selected, &frame->scale))
     return;
-  wpl_color_use (self->palette->text, frame->cr);
-  cairo_set_line_width (frame->cr, 2);
+
   cairo_rectangle (frame->cr, bar.left / density - 1, band->top,
                    (bar.right - bar.left) / density + 2, band->height);
+
+  /* The halo sets it off from the darkest slices too. */
+  wpl_color_use (self->palette->background, frame->cr);
+  cairo_set_line_width (frame->cr, 4);
+  cairo_stroke_preserve (frame->cr);
+  wpl_color_use (self->palette->text, frame->cr);
+  cairo_set_line_width (frame->cr, 2);
   cairo_stroke (frame->cr);
 }
 

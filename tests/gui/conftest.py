@@ -17,9 +17,11 @@ def desktop():
 
 
 @pytest.fixture
-def start(desktop, environment):
+def start(desktop, environment, monkeypatch):
     """Starts the app. Unless the test has ended it, it must then quit without a complaint."""
     apps = []
+    # GTK and its file chooser leak, and without frame pointers that cannot be told from our own.
+    monkeypatch.setenv("ASAN_OPTIONS", os.environ["ASAN_OPTIONS"] + ":detect_leaks=0")
 
     def start_app(*words, program=BUILD.program, **options):
         for folder in ("XDG_CACHE_HOME", "XDG_DATA_HOME"):

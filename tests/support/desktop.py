@@ -90,6 +90,7 @@ class Desktop:
             # As the session bus too, it starts no portal or file service.
             "DBUS_SESSION_BUS_ADDRESS": address,
             "GDK_BACKEND": "x11",
+            "GDK_DEBUG": "gl-disable",
             "GSETTINGS_BACKEND": "memory",
             "GSK_RENDERER": "cairo",
         }
