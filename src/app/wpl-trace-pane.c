@@ -6,10 +6,11 @@
 #include "io/wpl-load.h"
 #include "model/wpl-text.h"
 #include "widgets/wpl-banner.h"
+#include "widgets/wpl-remarks.h"
 #include "widgets/wpl-timeline.h"
 
 #define PROGRESS_MILLISECONDS 50
-#define MAX_REMARK_LENGTH 600
+#define MAX_REMARKS 4
 
 /* It outlives the pane's interest in it, since a cancelled thread may still write the progress. */
 typedef struct
@@ -62,41 +63,34 @@ abandon_load (WplTracePane *self)
 }
 
 static void
-add_remark (GString *remarks, const char *text)
-{
-  g_autofree char *printable = wpl_text_printable (text, MAX_REMARK_LENGTH);
-
-  g_string_append_printf (remarks, "%s%s", remarks->len > 0 ? "\n" : "", printable);
-}
-
-static void
 show_remarks (WplTracePane *self, WplTrace *trace)
 {
-  const WplWarnings *warnings = wpl_trace_get_warnings (trace);
-  g_autoptr (GString) remarks = g_string_new (NULL);
-  guint n_notes, n_tracks;
-  const WplEntry *notes = wpl_trace_get_notes (trace, &n_notes);
+  g_auto (GStrv) remarks = wpl_remarks_list (trace);
+  guint n_remarks = g_strv_length (remarks);
+  g_autoptr (GString) text = g_string_new (NULL);
+  guint n_shown = n_remarks <= MAX_REMARKS ? n_remarks : MAX_REMARKS - 1;
+  guint n_tracks;
 
-  for (WplWarningCause cause = 0; cause < WPL_N_WARNINGS; cause++)
-    if (warnings->of[cause].count != 0)
-      {
-        g_autofree char *text = wpl_warnings_describe (warnings, cause);
-
-        add_remark (remarks, text);
-      }
-  for (guint i = 0; i < n_notes; i++)
-    add_remark (remarks, notes[i].text);
+  for (guint i = 0; i < n_shown; i++)
+    g_string_append_printf (text, "%s\n", remarks[i]);
+  if (n_shown < n_remarks)
+    g_string_append_printf (text,
+                            ngettext ("%u more is in the details pane.",
+                                      "%u more are in the details pane.", n_remarks - n_shown),
+                            n_remarks - n_shown);
 
   wpl_trace_get_tracks (trace, &n_tracks);
-  if (n_tracks == 0 && n_notes == 0)
-    add_remark (remarks, _ ("This trace has no events."));
+  gtk_widget_set_visible (GTK_WIDGET (self->timeline), n_tracks > 0);
+  if (n_tracks == 0 && n_remarks == 0)
+    g_string_append (text, _ ("This trace has no events."));
 
-  if (remarks->len == 0)
+  if (text->len == 0)
     wpl_banner_hide (self->remarks);
   else
     wpl_banner_show (self->remarks,
-                     wpl_warnings_is_empty (warnings) ? WPL_BANNER_NOTE : WPL_BANNER_WARNING,
-                     remarks->str, NULL);
+                     wpl_warnings_is_empty (wpl_trace_get_warnings (trace)) ? WPL_BANNER_NOTE
+                                                                            : WPL_BANNER_WARNING,
+                     g_strchomp (text->str), NULL);
 }
 
 static void

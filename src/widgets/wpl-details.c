@@ -6,6 +6,7 @@
 #include "model/wpl-chain.h"
 #include "model/wpl-text.h"
 #include "widgets/wpl-fact-list.h"
+#include "widgets/wpl-remarks.h"
 #include "widgets/wpl-slice-title.h"
 
 #define MAX_TITLE_LENGTH 120
@@ -20,6 +21,7 @@ struct _WplDetails
   GtkLabel *kind;
   GtkLabel *title;
   GtkWidget *hint;
+  GtkLabel *remarks;
   GtkWidget *source_button;
   WplFactList *facts;
   GtkListBox *chain;
@@ -39,6 +41,8 @@ describe_trace (WplDetails *self, WplTrace *trace)
 {
   g_autofree char *title = wpl_text_printable (wpl_trace_get_name (trace), MAX_TITLE_LENGTH);
   WplRange extent = wpl_trace_get_extent (trace);
+  g_auto (GStrv) remarks = wpl_remarks_list (trace);
+  g_autofree char *paragraphs = g_strjoinv ("\n\n", remarks);
   guint n_processes, n_tracks, n_gpus = 0;
   const WplProcess *processes = wpl_trace_get_processes (trace, &n_processes);
 
@@ -53,6 +57,8 @@ describe_trace (WplDetails *self, WplTrace *trace)
                       g_strdup_printf ("%'u", wpl_trace_get_slices (trace)->count));
   wpl_fact_list_take (self->facts, _ ("Tracks"), g_strdup_printf ("%'u", n_tracks));
   wpl_fact_list_take (self->facts, _ ("GPUs"), g_strdup_printf ("%'u", n_gpus));
+  gtk_label_set_text (self->remarks, paragraphs);
+  gtk_widget_set_visible (GTK_WIDGET (self->remarks), remarks[0] != NULL);
 }
 
 static void
@@ -185,6 +191,7 @@ refresh (WplDetails *self)
     gtk_list_box_remove (self->chain, GTK_WIDGET (row));
   gtk_widget_set_visible (GTK_WIDGET (self->chain), FALSE);
   gtk_widget_set_visible (self->source_button, FALSE);
+  gtk_widget_set_visible (GTK_WIDGET (self->remarks), FALSE);
   gtk_widget_set_visible (self->hint, slice == WPL_NO_SLICE);
   gtk_adjustment_set_value (gtk_scrolled_window_get_vadjustment (self->scroller), 0);
 
@@ -249,6 +256,7 @@ wpl_details_class_init (WplDetailsClass *klass)
   gtk_widget_class_bind_template_child (widget_class, WplDetails, kind);
   gtk_widget_class_bind_template_child (widget_class, WplDetails, title);
   gtk_widget_class_bind_template_child (widget_class, WplDetails, hint);
+  gtk_widget_class_bind_template_child (widget_class, WplDetails, remarks);
   gtk_widget_class_bind_template_child (widget_class, WplDetails, source_button);
   gtk_widget_class_bind_template_child (widget_class, WplDetails, facts);
   gtk_widget_class_bind_template_child (widget_class, WplDetails, chain);

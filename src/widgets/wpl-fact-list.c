@@ -3,7 +3,8 @@
 #include "model/wpl-text.h"
 
 #define MAX_NAME_LENGTH 100
-#define NAME_WIDTH 13
+#define LONGEST_BESIDE_NAME 32
+
 /* Laying out a label takes time, and a value may be megabytes of JSON. */
 #define MAX_VALUE_LENGTH 2000
 
@@ -54,12 +55,14 @@ new_label (const char *text, gsize max_chars, const char *style)
 void
 wpl_fact_list_add (WplFactList *self, const char *name, const char *value)
 {
-  GtkWidget *row = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 8);
+  GtkWidget *row = g_object_new (GTK_TYPE_BOX, "spacing", 8, "homogeneous", TRUE, NULL);
   GtkWidget *name_label = new_label (name, MAX_NAME_LENGTH, "dim-label");
   GtkWidget *value_label = new_label (value, MAX_VALUE_LENGTH, "numeric");
 
-  g_object_set (name_label, "width-chars", NAME_WIDTH, "max-width-chars", NAME_WIDTH, NULL);
-  g_object_set (value_label, "selectable", TRUE, "hexpand", TRUE, NULL);
+  gtk_label_set_selectable (GTK_LABEL (value_label), TRUE);
+  if (g_utf8_strlen (value, -1) > LONGEST_BESIDE_NAME)
+    g_object_set (row, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 0, "homogeneous", FALSE,
+                  NULL);
   gtk_box_append (GTK_BOX (row), name_label);
   gtk_box_append (GTK_BOX (row), value_label);
   gtk_box_append (GTK_BOX (self), row);
