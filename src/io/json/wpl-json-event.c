@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "model/wpl-hash.h"
+
 WplJsonField
 wpl_json_field_from_key (const char *key, gsize length)
 {
@@ -23,9 +25,10 @@ wpl_json_field_from_key (const char *key, gsize length)
     { "scope", WPL_JSON_FIELD_ID_SCOPE },
     { "s", WPL_JSON_FIELD_INSTANT_SCOPE },
     { "bp", WPL_JSON_FIELD_BINDING_POINT },
-    { "bind_id", WPL_JSON_FIELD_BIND_ID },
+    { "bind_id", WPL_JSON_FIELD_EXTRA },
     { "flow_in", WPL_JSON_FIELD_FLOW_IN },
     { "flow_out", WPL_JSON_FIELD_FLOW_OUT },
+    { "cut", WPL_JSON_FIELD_CUT },
     { "tts", WPL_JSON_FIELD_EXTRA },
     { "tdur", WPL_JSON_FIELD_EXTRA },
     { "cname", WPL_JSON_FIELD_EXTRA },
@@ -41,12 +44,25 @@ wpl_json_field_from_key (const char *key, gsize length)
   return WPL_JSON_FIELD_UNKNOWN;
 }
 
+guint64
+wpl_json_id_from_text (const char *text)
+{
+  gboolean is_hex = text[0] == '0' && g_ascii_tolower (text[1]) == 'x';
+  guint64 id;
+
+  if (g_ascii_string_to_unsigned (is_hex ? text + 2 : text, is_hex ? 16 : 10, 0, G_MAXUINT64, &id,
+                                  NULL))
+    return id;
+  return wpl_hash_bytes (text, strlen (text));
+}
+
 void
 wpl_json_batch_reset (WplJsonBatch *self, guint64 offset)
 {
   self->offset = offset;
   self->n_events = 0;
   self->args_size = 0;
+  self->has_stacks = FALSE;
   self->warnings = (WplWarnings){ 0 };
 }
 

@@ -21,20 +21,25 @@ typedef enum
   WPL_JSON_FIELD_ID_SCOPE,
   WPL_JSON_FIELD_INSTANT_SCOPE,
   WPL_JSON_FIELD_BINDING_POINT,
-  WPL_JSON_FIELD_BIND_ID,
   WPL_JSON_FIELD_FLOW_IN,
   WPL_JSON_FIELD_FLOW_OUT,
-  WPL_JSON_FIELD_EXTRA, /* has no column, so is kept as an argument named "@" and the key */
-  WPL_JSON_FIELD_UNKNOWN,
+  WPL_JSON_FIELD_CUT,     /* Warpline's own: which ends of a slice are not its real ones */
+  WPL_JSON_FIELD_EXTRA,   /* has no column, so is kept as an argument named "@" and the key */
+  WPL_JSON_FIELD_STACK,   /* to the parser, an extra that refers to "stackFrames" */
+  WPL_JSON_FIELD_UNKNOWN, /* the parser keeps these as extras too */
 
   /* Inside "args" */
   WPL_JSON_FIELD_ARG,
   WPL_JSON_FIELD_CORRELATION,
+  WPL_JSON_FIELD_FINISHED,
 
   WPL_JSON_FIELD_END, /* the closing brace */
 } WplJsonField;
 
 WplJsonField wpl_json_field_from_key (const char *key, gsize length);
+
+/* Decimal and hexadecimal ids give their value, and any other text its hash. */
+guint64 wpl_json_id_from_text (const char *text);
 
 typedef enum
 {
@@ -46,6 +51,7 @@ typedef enum
   WPL_JSON_FLOW_IN = 1 << 5,
   WPL_JSON_FLOW_OUT = 1 << 6,
   WPL_JSON_IS_EMPTY = 1 << 7,
+  WPL_JSON_IS_UNFINISHED = 1 << 8,
 } WplJsonFlags;
 
 /* A pid or tid: twice a number, or twice a string id plus one. "12" and 12 are the same. */
@@ -66,7 +72,8 @@ typedef struct
   WplStringId id_scope;
   char phase;
   char instant_scope;
-  guint8 flags;
+  guint16 flags;
+  guint8 slice_flags; /* WplSliceFlags */
 } WplJsonEvent;
 
 /* The events of one stretch of a file. */
@@ -79,6 +86,7 @@ typedef struct
   guint8 *args;
   gsize args_size;
   gsize args_capacity;
+  gboolean has_stacks; /* some event may refer to "stackFrames" */
   WplWarnings warnings;
 } WplJsonBatch;
 

@@ -5,6 +5,8 @@
 
 #include "io/json/wpl-json-dialect.h"
 #include "io/json/wpl-json-pairs.h"
+#include "io/json/wpl-json-samples.h"
+#include "io/json/wpl-json-stacks.h"
 #include "io/json/wpl-json-tracks.h"
 #include "model/wpl-error.h"
 #include "model/wpl-hash.h"
@@ -20,6 +22,12 @@ struct _WplJsonImport
   WplJsonTracks *tracks;
   WplJsonDialect *dialect;
   WplJsonPairs *pairs;
+  WplJsonStacks *stacks;
+
+  /* "stackFrames" usually comes last. From the first event that refers to it all events wait, so
+   * that they keep their order. */
+  GArray *waiting;
+  GArray *waiting_samples;
 
   guint64 n_events;
   GPtrArray *first_keys;
@@ -37,6 +45,12 @@ typedef struct
   guint32 args;
 } Event;
 
+typedef struct
+{
+  WplJsonEvent json;
+  guint64 offset;
+} WaitingEvent; /* its args are the builder's */
+
 WplJsonImport *
 wpl_json_import_new (WplBuilder *builder)
 {
@@ -48,6 +62,9 @@ wpl_json_import_new (WplBuilder *builder)
   self->tracks = wpl_json_tracks_new (builder);
   self->dialect = wpl_json_dialect_new (builder);
   self->pairs = wpl_json_pairs_new (builder);
+  self->stacks = wpl_json_stacks_new (builder);
+  self->waiting = g_array_new (FALSE, FALSE, sizeof (WaitingEvent));
+  self->waiting_samples = g_array_new (FALSE, FALSE, sizeof (WaitingEvent));
   self->first_keys = g_ptr_array_new_with_free_func (g_free);
   self->earliest_after_zero = G_MAXINT64;
   return self;
@@ -59,6 +76,9 @@ wpl_json_import_free (WplJsonImport *self)
   wpl_json_tracks_free (self->tracks);
   wpl_json_dialect_free (self->dialect);
   wpl_json_pairs_free (self->pairs);
+  wpl_json_stacks_free (self->stacks);
+  g_array_unref (self->waiting);
+  g_array_unref (self->waiting_samples);
   g_ptr_array_unref (self->first_keys);
   g_free (self);
 }
@@ -95,6 +115,7 @@ make_row (WplJsonImport *self, const Event *event, guint track)
     .track = track,
     .label = wpl_json_dialect_get_label (self->dialect, json->name, json->category, event->args),
     .args = event->args,
+    .flags = json->slice_flags,
   };
 }
 
@@ -119,16 +140,23 @@ scoped_id (const WplJsonEvent *json)
 
 /* The form in which a slice carries its own flow: "bind_id" with "flow_in" or "flow_out". */
 static void
-add_bound_flow (WplJsonImport *self, const WplJsonEvent *json, guint track)
+add_bound_flow (WplJsonImport *self, const Event *event, guint track)
 {
+  const WplJsonEvent *json = event->json;
   gboolean flows_in = (json->flags & WPL_JSON_FLOW_IN) != 0;
   gboolean flows_out = (json->flags & WPL_JSON_FLOW_OUT) != 0;
-  WplFlowPoint point = {
-    .time = json->time, .id = json->id, .track = track, .binds_to_next = TRUE
-  };
+  WplFlowPoint point = { .time = json->time, .id = json->id, .track = track };
+  WplArg id;
 
-  if (G_LIKELY (!flows_in && !flows_out))
+  if (!flows_in && !flows_out)
     return;
+  if (wpl_args_find (wpl_builder_get_args (self->builder, event->args),
+                     wpl_strings_add (self->strings, "@bind_id"), &id))
+    {
+      g_autofree char *text = wpl_arg_to_text (&id, self->strings);
+
+      point.id = wpl_json_id_from_text (text);
+    }
   point.role = !flows_in ? WPL_FLOW_START : flows_out ? WPL_FLOW_STEP : WPL_FLOW_FINISH;
   wpl_builder_add_flow_point (self->builder, &point);
 }
@@ -152,8 +180,13 @@ add_complete (WplJsonImport *self, const Event *event)
     warn (self, WPL_WARNING_BAD_DURATION, event);
 
   note_start (self, event);
+  if (G_UNLIKELY ((json->flags & (WPL_JSON_FLOW_IN | WPL_JSON_FLOW_OUT | WPL_JSON_IS_UNFINISHED)) !=
+                  0))
+    {
+      row->flags = (json->flags & WPL_JSON_IS_UNFINISHED) != 0 ? WPL_SLICE_UNFINISHED : 0;
+      add_bound_flow (self, event, row->track);
+    }
   wpl_builder_add_slice (self->builder, row);
-  add_bound_flow (self, json, row->track);
 }
 
 static void
@@ -193,7 +226,7 @@ add_half (WplJsonImport *self, const Event *event)
       half.row =
           make_row (self, event, is_sync ? thread_of (self, event) : async_track_of (self, event));
       note_start (self, event);
-      add_bound_flow (self, json, half.row.track);
+      add_bound_flow (self, event, half.row.track);
     }
 
   if (is_sync)
@@ -214,7 +247,7 @@ add_flow_point (WplJsonImport *self, const Event *event)
     .track = thread_of (self, event),
     .category = json->category,
     .name = json->name,
-    .kind = wpl_json_dialect_get_flow_kind (self->dialect, json->category),
+    .kind = wpl_json_dialect_get_flow_kind (self->dialect, json->category, json->name),
     .role = json->phase == 's'   ? WPL_FLOW_START
             : json->phase == 't' ? WPL_FLOW_STEP
                                  : WPL_FLOW_FINISH,
@@ -241,23 +274,33 @@ counter_value (WplJsonImport *self, const WplArg *arg, double *value)
 
   text = wpl_arg_to_text (arg, self->strings);
   *value = g_ascii_strtod (text, &end);
-  if (end == text || !isfinite (*value))
+  /* Microsoft's C library prints 1.#INF. */
+  if (*end != '\0' || !isfinite (*value))
     *value = NAN;
-  return end != text || g_str_equal (text, "null");
+  return (end != text && (*end == '\0' || *end == '#')) || g_str_equal (text, "null");
 }
 
 static void
-add_samples (WplJsonImport *self, const Event *event)
+add_counter (WplJsonImport *self, const Event *event)
 {
   const guint8 *args = wpl_builder_get_args (self->builder, event->args);
+  gboolean has_others = FALSE;
   WplArg arg;
   double value;
 
   while (wpl_args_next (&args, &arg))
-    if (counter_value (self, &arg, &value) && !wpl_json_dialect_is_extra (self->dialect, arg.key))
+    if (wpl_json_dialect_is_extra (self->dialect, arg.key))
+      continue;
+    else if (counter_value (self, &arg, &value))
       wpl_builder_add_sample (self->builder,
                               wpl_json_tracks_get_counter (self->tracks, event->json, arg.key),
                               event->json->time, value);
+    else
+      has_others = TRUE;
+
+  /* What cannot be plotted can still be read. */
+  if (has_others)
+    add_instant (self, event, async_track_of (self, event));
 }
 
 static void
@@ -282,7 +325,7 @@ add_timed_event (WplJsonImport *self, const Event *event)
       add_half (self, event);
       break;
     case 'C':
-      add_samples (self, event);
+      add_counter (self, event);
       break;
     case 'i':
     case 'I':
@@ -328,6 +371,29 @@ add_event (WplJsonImport *self, const Event *event)
     warn (self, WPL_WARNING_UNREADABLE_EVENT, event);
 }
 
+static void
+hold (const WplJsonBatch *batch, guint32 args, GArray *waiting)
+{
+  for (gsize i = 0; i < batch->n_events; i++)
+    {
+      WaitingEvent event = { batch->events[i], batch->offset + batch->events[i].offset };
+
+      if (event.json.args != 0)
+        event.json.args += args - 1;
+      g_array_append_val (waiting, event);
+    }
+}
+
+/* All events come through here, so that add_event() has one caller and is inlined. */
+static G_GNUC_NO_INLINE void
+add_events (
+    WplJsonImport *self, const WplJsonEvent *events, gsize count, guint64 offset, guint32 args)
+{
+  for (const WplJsonEvent *json = events; json != NULL && json < events + count; json++)
+    add_event (
+        self, &(Event){ json, offset + json->offset, json->args != 0 ? args + json->args - 1 : 0 });
+}
+
 void
 wpl_json_import_add_batch (WplJsonImport *self, const WplJsonBatch *batch)
 {
@@ -337,18 +403,63 @@ wpl_json_import_add_batch (WplJsonImport *self, const WplJsonBatch *batch)
   if (args == 0)
     return;
 
-  for (const WplJsonEvent *json = batch->events;
-       json != NULL && json < batch->events + batch->n_events; json++)
-    add_event (self, &(Event){ json, batch->offset + json->offset,
-                               json->args != 0 ? args + json->args - 1 : 0 });
+  if (batch->has_stacks || self->waiting->len > 0)
+    hold (batch, args, self->waiting);
+  else
+    add_events (self, batch->events, batch->n_events, batch->offset, args);
+}
+
+static void
+add_waiting (WplJsonImport *self, GArray *waiting, GCancellable *cancellable)
+{
+  for (guint i = 0; i < waiting->len && !g_cancellable_is_cancelled (cancellable); i++)
+    {
+      WaitingEvent *event = &g_array_index (waiting, WaitingEvent, i);
+
+      if (event->json.phase != 'C')
+        event->json.args = wpl_json_stacks_expand (self->stacks, event->json.args);
+      if (waiting == self->waiting_samples && event->json.pid == 0)
+        event->json.pid = wpl_json_tracks_find_pid (self->tracks, event->json.tid);
+      event->json.offset = 0;
+      add_events (self, &event->json, 1, event->offset, 1);
+    }
+}
+
+static gboolean
+add_stack_samples (WplJsonImport *self, const char *json, guint64 offset)
+{
+  WplJsonBatch batch = { .offset = offset };
+  guint32 args;
+
+  if (!wpl_json_read_samples (json, self->strings, &batch))
+    return FALSE;
+
+  args = wpl_builder_add_args (self->builder, batch.args, batch.args_size);
+  if (args != 0)
+    hold (&batch, args, self->waiting_samples);
+  wpl_warnings_merge (self->warnings, &batch.warnings);
+  wpl_json_batch_clear (&batch);
+  return TRUE;
 }
 
 void
-wpl_json_import_add_metadata (WplJsonImport *self, const char *key, const char *json)
+wpl_json_import_add_metadata (WplJsonImport *self,
+                              const char *key,
+                              const char *json,
+                              guint64 offset)
 {
+  if (g_str_equal (key, "samples") && add_stack_samples (self, json, offset))
+    return;
+
   wpl_builder_add_metadata (self->builder, key, json);
   if (g_str_equal (key, "deviceProperties"))
     wpl_json_tracks_describe_devices (self->tracks, json);
+  else if (g_str_equal (key, "stackFrames"))
+    wpl_json_stacks_add_frames (self->stacks, json);
+  else if (g_str_equal (key, "systemTraceEvents") && json[0] == '"' && json[1] != '"')
+    wpl_builder_add_note (self->builder, "system_trace",
+                          _ ("The file also holds a trace of the operating system "
+                             "(“systemTraceEvents”), which is not shown."));
   if (self->first_keys->len < MAX_KEYS_NAMED)
     g_ptr_array_add (self->first_keys, wpl_text_printable (key, 40));
 }
@@ -379,6 +490,11 @@ refuse (WplJsonImport *self, GError **error)
 gboolean
 wpl_json_import_finish (WplJsonImport *self, GCancellable *cancellable, GError **error)
 {
+  add_waiting (self, self->waiting, cancellable);
+  add_waiting (self, self->waiting_samples, cancellable);
+  if (g_cancellable_set_error_if_cancelled (cancellable, error))
+    return FALSE;
+
   if (self->n_events == 0)
     {
       refuse (self, error);

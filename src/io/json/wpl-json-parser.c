@@ -9,6 +9,7 @@
 #include "io/json/wpl-json-token.h"
 #include "model/wpl-args.h"
 #include "model/wpl-hash.h"
+#include "model/wpl-slices.h"
 
 #define MAX_GLUES 4096
 
@@ -125,18 +126,21 @@ classify_key (WplJsonParser *self, WplJsonGlue *glue)
 {
   static const char *const correlation_keys[] = { "correlation", "correlationId", "correlation_id",
                                                   NULL };
+  const char *key = self->decoded->str;
 
   if (glue->in_args)
-    glue->field = g_strv_contains (correlation_keys, self->decoded->str)
-                      ? WPL_JSON_FIELD_CORRELATION
-                      : WPL_JSON_FIELD_ARG;
-  else
-    glue->field = wpl_json_field_from_key (self->decoded->str, self->decoded->len);
+    glue->field = g_strv_contains (correlation_keys, key) ? WPL_JSON_FIELD_CORRELATION
+                  : g_str_equal (key, "finished")         ? WPL_JSON_FIELD_FINISHED
+                                                          : WPL_JSON_FIELD_ARG;
+  else if (g_str_equal (key, "sf") || g_str_equal (key, "esf"))
+    glue->field = WPL_JSON_FIELD_STACK;
+  else if ((glue->field = wpl_json_field_from_key (key, self->decoded->len)) ==
+           WPL_JSON_FIELD_UNKNOWN)
+    glue->field = WPL_JSON_FIELD_EXTRA;
 
-  if (glue->field == WPL_JSON_FIELD_EXTRA)
+  if (glue->field == WPL_JSON_FIELD_EXTRA || glue->field == WPL_JSON_FIELD_STACK)
     g_string_prepend_c (self->decoded, '@');
-  if (glue->field != WPL_JSON_FIELD_UNKNOWN)
-    glue->key = intern_decoded (self);
+  glue->key = intern_decoded (self);
 }
 
 WplJsonGlue *
@@ -179,22 +183,6 @@ wpl_json_parser_learn (WplJsonParser *self, WplJsonGlue *previous, const char **
   return glue;
 }
 
-/* Leaves in self->decoded a string's text, nothing for null, or any other value as written. */
-static const char *
-read_as_text (WplJsonParser *self, const char *at)
-{
-  const char *end;
-
-  if (*at == '"')
-    return wpl_json_read_string (at, self->decoded);
-
-  end = wpl_json_skip_value (at);
-  g_string_truncate (self->decoded, 0);
-  if (end != NULL && *at != 'n')
-    g_string_append_len (self->decoded, at, end - at);
-  return end;
-}
-
 static WplJsonTimeStatus
 decoded_to_time (WplJsonParser *self, gint64 *time)
 {
@@ -218,14 +206,7 @@ decoded_to_owner (WplJsonParser *self)
 static guint64
 decoded_to_id (WplJsonParser *self)
 {
-  const char *text = self->decoded->str;
-  gboolean is_hex = text[0] == '0' && g_ascii_tolower (text[1]) == 'x';
-  guint64 id;
-
-  if (g_ascii_string_to_unsigned (is_hex ? text + 2 : text, is_hex ? 16 : 10, 0, G_MAXUINT64, &id,
-                                  NULL))
-    return id;
-  return wpl_hash_bytes (text, self->decoded->len);
+  return wpl_json_id_from_text (self->decoded->str);
 }
 
 /* {"local": id} or {"global": id}, already known to be valid. */
@@ -238,7 +219,7 @@ read_scoped_id (WplJsonParser *self, const char *at, WplJsonEvent *event)
     return;
   event->flags |=
       WPL_JSON_HAS_ID | (g_str_equal (self->decoded->str, "local") ? WPL_JSON_ID_IS_LOCAL : 0);
-  read_as_text (self, at);
+  wpl_json_read_as_text (at, self->decoded);
   event->id = decoded_to_id (self);
 }
 
@@ -254,7 +235,7 @@ wpl_json_parser_read_field (WplJsonParser *self,
                             const char *at,
                             WplJsonEvent *event)
 {
-  const char *end = read_as_text (self, at = wpl_json_skip_space (at));
+  const char *end = wpl_json_read_as_text (at = wpl_json_skip_space (at), self->decoded);
   const char *text = self->decoded->str;
 
   if (end == NULL)
@@ -290,7 +271,6 @@ wpl_json_parser_read_field (WplJsonParser *self,
                 decoded_to_time (self, &event->duration) != WPL_JSON_TIME_INVALID);
       break;
     case WPL_JSON_FIELD_ID:
-    case WPL_JSON_FIELD_BIND_ID:
       event->id = decoded_to_id (self);
       event->flags |= WPL_JSON_HAS_ID;
       break;
@@ -300,11 +280,20 @@ wpl_json_parser_read_field (WplJsonParser *self,
     case WPL_JSON_FIELD_CORRELATION:
       event->correlation = *text != '\0' ? decoded_to_id (self) : 0;
       break;
+    case WPL_JSON_FIELD_FINISHED:
+      set_flag (event, WPL_JSON_IS_UNFINISHED, g_str_equal (text, "false"));
+      break;
     case WPL_JSON_FIELD_INSTANT_SCOPE:
       event->instant_scope = text[0];
       break;
     case WPL_JSON_FIELD_BINDING_POINT:
       set_flag (event, WPL_JSON_BINDS_ENCLOSING, g_str_equal (text, "e"));
+      break;
+    case WPL_JSON_FIELD_CUT:
+      event->slice_flags = g_str_equal (text, "start")  ? WPL_SLICE_CLIPPED
+                           : g_str_equal (text, "end")  ? WPL_SLICE_UNFINISHED
+                           : g_str_equal (text, "both") ? WPL_SLICE_CLIPPED | WPL_SLICE_UNFINISHED
+                                                        : 0;
       break;
     case WPL_JSON_FIELD_FLOW_IN:
     case WPL_JSON_FIELD_FLOW_OUT:
