@@ -15,6 +15,7 @@ static const struct
   { "region", wpl_command_region, N_ ("Add, remove and list the regions of a workspace") },
   { "trace", wpl_command_trace, N_ ("Record a command") },
   { "summary", wpl_command_summary, N_ ("Print the figures of a trace or recording") },
+  { "convert", wpl_command_convert, N_ ("Write a trace or recording as Chrome JSON") },
   { "doctor", wpl_command_doctor, N_ ("Say what can be recorded on this machine") },
 };
 

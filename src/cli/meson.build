@@ -1,6 +1,7 @@
 warpline = executable('warpline',
   'main.c',
   'wpl-cli.c',
+  'wpl-command-convert.c',
   'wpl-command-doctor.c',
   'wpl-command-region.c',
   'wpl-command-summary.c',

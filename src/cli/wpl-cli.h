@@ -12,6 +12,7 @@ enum
 };
 
 /* Each takes its own name as the first word, and returns the exit status. */
+int wpl_command_convert (GStrv words);
 int wpl_command_doctor (GStrv words);
 int wpl_command_region (GStrv words);
 int wpl_command_summary (GStrv words);

@@ -96,3 +96,61 @@ wpl_duration_parse (const char *text, gint64 *duration, GError **error)
                _ ("“%s” is not a duration: write it like 500ms, 10s, 1.5m or 1h"), text);
   return FALSE;
 }
+
+/* In nanoseconds, or 0 for no unit. */
+static gint64
+find_unit_size (const char *symbol)
+{
+  /* The micro sign and the Greek letter look alike. */
+  static const Unit units[] = {
+    { "ns", 1 },
+    { "us", WPL_MICROSECOND },
+    { "\u00B5s", WPL_MICROSECOND },
+    { "\u03BCs", WPL_MICROSECOND },
+    { "ms", WPL_MILLISECOND },
+    { "s", WPL_SECOND },
+    { "", WPL_SECOND },
+    { "m", WPL_MINUTE },
+    { "h", WPL_HOUR },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (units); i++)
+    if (g_str_equal (symbol, units[i].symbol))
+      return units[i].size;
+  return 0;
+}
+
+static gboolean
+refuse_time (const char *format, const char *text, GError **error)
+{
+  g_set_error (error, WPL_ERROR, WPL_ERROR_BAD_OPTION, format, text);
+  return FALSE;
+}
+
+gboolean
+wpl_time_parse (const char *text, gint64 *time, GError **error)
+{
+  g_autofree char *whole = g_strstrip (g_strdup (text));
+  gsize n_whole = strspn (whole, G_CSET_DIGITS);
+  char *decimals = whole + n_whole + (whole[n_whole] == '.');
+  gsize n_decimals = strspn (decimals, G_CSET_DIGITS);
+  gint64 size = find_unit_size (g_strchug (decimals + n_decimals));
+  gint64 count = 0, part = 0;
+
+  if (size == 0 || n_whole + n_decimals == 0)
+    return refuse_time (_ ("“%s” is not a time: write it like 250ns, 40us, 1.5ms, 2s, 3m or 1h"),
+                        text, error);
+
+  /* Long multiplication from the last digit, so that nothing overflows or is rounded. */
+  for (gsize i = n_decimals; i-- > 0; part /= 10)
+    if ((part += (decimals[i] - '0') * size) % 10 != 0)
+      return refuse_time (_ ("“%s” is finer than a nanosecond"), text, error);
+
+  for (gsize i = 0; i < n_whole; i++)
+    if (count > WPL_TIME_MAX / 10 ||
+        (count = count * 10 + (whole[i] - '0')) > (WPL_TIME_MAX - part) / size)
+      return refuse_time (_ ("“%s” is longer than any trace"), text, error);
+
+  *time = count * size + part;
+  return TRUE;
+}

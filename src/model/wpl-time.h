@@ -35,3 +35,7 @@ char *wpl_duration_format_exact (gint64 duration);
 
 /* Reads "250ms", "1.5s", "2m", "1h", or bare seconds. */
 gboolean wpl_duration_parse (const char *text, gint64 *duration, GError **error);
+
+/* Reads a moment on the ruler, such as "1.000000001s" or "250 µs", exactly. Bare numbers are
+ * seconds; a part of a nanosecond is refused. */
+gboolean wpl_time_parse (const char *text, gint64 *time, GError **error);
