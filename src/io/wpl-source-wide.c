@@ -89,8 +89,7 @@ wpl_wide_source_try_new (const guint8 *head, gsize size)
         gunichar first = read_unit (head, width, big_endian);
         WideSource *self;
 
-        if (first != 0xFEFF && first != '[' && first != '{' && first != ' ' && first != '\r' &&
-            first != '\n')
+        if (first != 0xFEFF && (first == 0 || first > '{' || strchr ("[{ \t\r\n", first) == NULL))
           continue;
 
         self = g_new0 (WideSource, 1);

@@ -4,13 +4,15 @@
 
 /* As `zstd --long=31` writes; the library's default would refuse such files. */
 #define MAX_WINDOW_LOG 31
+#define BLOCK_HEADER_SIZE 3
 
 typedef struct
 {
   WplSource source;
   ZSTD_DStream *stream;
   ZSTD_inBuffer pending;
-  gboolean inside_frame;
+  gsize wanted;         /* the input that the next block takes; 0 between frames */
+  gboolean has_backlog; /* the decoder may hold output that there was no room for */
   guint8 input[WPL_SOURCE_INPUT_SIZE];
 } ZstdSource;
 
@@ -18,28 +20,36 @@ static gssize
 zstd_decode (WplSource *source, guint8 *buffer, gsize size, GError **error)
 {
   ZstdSource *self = (ZstdSource *) source;
-  /* A failing call does not say what it wrote, so each is kept to about one block. */
-  ZSTD_outBuffer output = { buffer, MIN (size, ZSTD_BLOCKSIZE_MAX), 0 };
+  ZSTD_outBuffer output = { buffer, size, 0 };
 
   while (output.pos == 0 && !source->ended)
     {
+      ZSTD_inBuffer input = self->pending;
       size_t status;
 
-      if (self->pending.pos == self->pending.size)
+      if (input.pos == input.size && !self->has_backlog)
         {
           gssize count = wpl_source_read (source->below, self->input, sizeof self->input, error);
 
-          if (count < 0 || (count == 0 && !self->inside_frame))
+          if (count == 0 && self->wanted != 0)
+            wpl_source_end_with_warning (source, WPL_WARNING_TRUNCATED, 0);
+          if (count <= 0)
             return count;
-          self->pending = (ZSTD_inBuffer){ self->input, count, 0 };
+          input = self->pending = (ZSTD_inBuffer){ self->input, count, 0 };
         }
 
-      status = ZSTD_decompressStream (self->stream, &output, &self->pending);
-      self->inside_frame = status != 0;
+      /* A failing call does not say what it wrote, so a call ends with its block. The decoder also
+       * asks for the next block's header, which may be what is damaged. */
+      input.size = MIN (input.size,
+                        input.pos + (self->has_backlog ? 0
+                                                       : MAX (self->wanted, BLOCK_HEADER_SIZE + 1) -
+                                                             BLOCK_HEADER_SIZE));
+      status = ZSTD_decompressStream (self->stream, &output, &input);
+      self->pending.pos = input.pos;
+      self->wanted = status;
+      self->has_backlog = output.pos == output.size && status != 0;
       if (ZSTD_isError (status))
         wpl_source_end_with_warning (source, WPL_WARNING_DAMAGED_COMPRESSION, output.pos);
-      else if (self->inside_frame && self->pending.size == 0 && output.pos == 0)
-        wpl_source_end_with_warning (source, WPL_WARNING_TRUNCATED, 0);
     }
   return output.pos;
 }

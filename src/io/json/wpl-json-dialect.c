@@ -1,6 +1,5 @@
 #include "io/json/wpl-json-dialect.h"
 
-#include "io/json/wpl-json-event.h"
 #include "io/wpl-region-name.h"
 #include "model/wpl-hash.h"
 
@@ -32,6 +31,8 @@ struct _WplJsonDialect
   WplBuilder *builder;
   WplStrings *strings;
   WplStringId region_category;
+  WplStringId async_category;
+  WplStringId launch_name;
   GArray *first_labels; /* by name */
   GHashTable *other_labels;
   WplStringId latest_category;
@@ -59,6 +60,8 @@ wpl_json_dialect_new (WplBuilder *builder)
   self->builder = builder;
   self->strings = wpl_builder_get_strings (builder);
   self->region_category = wpl_strings_add (self->strings, WPL_REGION_CATEGORY);
+  self->async_category = wpl_strings_add (self->strings, "async");
+  self->launch_name = wpl_strings_add (self->strings, "launch");
   self->first_labels = g_array_new (FALSE, TRUE, sizeof (FirstLabel));
   self->other_labels = g_hash_table_new_full (known_hash, known_equal, g_free, NULL);
   return self;
@@ -159,6 +162,23 @@ python_site (WplJsonDialect *self, const char *name)
       &(WplSite){ .file = file, .function = function, .first_line = line, .last_line = line });
 }
 
+/* JAX writes "$file.py:12 function", with no category. */
+static const WplSite *
+jax_site (WplJsonDialect *self, const char *name)
+{
+  const char *colon = strstr (name, ".py:");
+  guint line = colon != NULL ? read_line_number (colon + 4, " ") : 0;
+  g_autofree char *file = NULL;
+
+  if (line == 0)
+    return NULL;
+  file = g_strndup (name + 1, colon + 3 - (name + 1));
+  return wpl_builder_add_site (self->builder, &(WplSite){ .file = file,
+                                                          .function = strchr (colon, ' ') + 1,
+                                                          .first_line = line,
+                                                          .last_line = line });
+}
+
 static WplStringId
 find_string (WplJsonDialect *self, guint32 args, const char *key)
 {
@@ -210,6 +230,11 @@ add_label (WplJsonDialect *self, const Known *key, guint32 args)
     label.kind = WPL_KIND_BACKWARD;
   else if (label.kind == WPL_KIND_PYTHON)
     label.site = python_site (self, label.name);
+  else if (key->category == WPL_EMPTY_STRING && label.name[0] == '$')
+    {
+      label.site = jax_site (self, label.name);
+      label.kind = label.site != NULL ? WPL_KIND_PYTHON : WPL_KIND_OTHER;
+    }
   else if (label.kind == WPL_KIND_ANNOTATION || label.kind == WPL_KIND_GPU_ANNOTATION ||
            label.kind == WPL_KIND_REGION)
     label.site = region_site (self, label.name, key, args);
@@ -264,17 +289,22 @@ wpl_json_dialect_get_label (WplJsonDialect *self,
 }
 
 WplFlowKind
-wpl_json_dialect_get_flow_kind (WplJsonDialect *self, WplStringId category)
+wpl_json_dialect_get_flow_kind (WplJsonDialect *self, WplStringId category, WplStringId name)
 {
-  static const char *const launches[] = { "ac2g",      "async", "async_gpu", "async_cpu_to_gpu",
-                                          "cuda_flow", NULL };
+  static const char *const launches[] = { "ac2g", "async_gpu", "async_cpu_to_gpu", "cuda_flow",
+                                          NULL };
   static const char *const backwards[] = { "fwdbwd", "forward_backward", NULL };
   KnownFlow *known = &self->flows[category % FLOW_CACHE_SIZE];
 
   if (G_UNLIKELY (known->category != category))
     {
-      const char *text = wpl_strings_get (self->strings, category);
+      const char *text;
 
+      /* Kineto's oldest category is one that anybody might choose. */
+      if (category == self->async_category)
+        return name == self->launch_name ? WPL_FLOW_LAUNCH : WPL_FLOW_ARROW;
+
+      text = wpl_strings_get (self->strings, category);
       known->category = category;
       known->kind = g_strv_contains (launches, text)    ? WPL_FLOW_LAUNCH
                     : g_strv_contains (backwards, text) ? WPL_FLOW_BACKWARD
@@ -286,8 +316,5 @@ wpl_json_dialect_get_flow_kind (WplJsonDialect *self, WplStringId category)
 gboolean
 wpl_json_dialect_is_extra (WplJsonDialect *self, WplStringId key)
 {
-  const char *text = wpl_strings_get (self->strings, key);
-
-  return text[0] == '@' &&
-         wpl_json_field_from_key (text + 1, strlen (text + 1)) == WPL_JSON_FIELD_EXTRA;
+  return *wpl_strings_get (self->strings, key) == '@';
 }

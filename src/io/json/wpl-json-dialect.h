@@ -14,7 +14,8 @@ guint32 wpl_json_dialect_get_label (WplJsonDialect *self,
                                     WplStringId name,
                                     WplStringId category,
                                     guint32 args);
-WplFlowKind wpl_json_dialect_get_flow_kind (WplJsonDialect *self, WplStringId category);
+WplFlowKind
+wpl_json_dialect_get_flow_kind (WplJsonDialect *self, WplStringId category, WplStringId name);
 
 /* Whether an argument stands for a key of the event itself, such as "@tts". */
 gboolean wpl_json_dialect_is_extra (WplJsonDialect *self, WplStringId key);

@@ -5,8 +5,6 @@
 #include "io/json/wpl-json-token.h"
 #include "model/wpl-error.h"
 
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
-
 typedef enum
 {
   STEP_TAKEN,
@@ -87,13 +85,19 @@ take_batch (WplJsonDocument *self,
 
 /* Reads `"key":` into self->key and steps to the value. */
 static WplJsonMendResult
-read_key (WplJsonDocument *self, const WplJsonText *text, const char **at)
+read_key (WplJsonDocument *self, const WplJsonText *text, const char **at, WplWarnings *warnings)
 {
-  const char *next = **at == '"' ? wpl_json_read_string (*at, self->key) : *at;
+  const char *next = *at;
+  WplJsonMendResult result = WPL_JSON_MENDED;
 
-  if (next == NULL)
-    return memchr (*at + 1, '"', text->end - *at - 1) == NULL ? WPL_JSON_INCOMPLETE
-                                                              : WPL_JSON_BEYOND_REPAIR;
+  if (**at == '"' && (next = wpl_json_read_string (*at, self->key)) == NULL)
+    {
+      next = *at;
+      result = wpl_json_mend_key (text, &next, self->mended, warnings);
+      if (result != WPL_JSON_MENDED)
+        return result;
+      wpl_json_read_string (self->mended->str, self->key);
+    }
   next = wpl_json_skip_space (next);
   if (next < text->end && (*next != ':' || next == *at))
     return WPL_JSON_BEYOND_REPAIR;
@@ -107,7 +111,8 @@ read_key (WplJsonDocument *self, const WplJsonText *text, const char **at)
 static WplJsonMendResult
 read_value (WplJsonDocument *self, const WplJsonText *text, const char **at, WplWarnings *warnings)
 {
-  const char *end = wpl_json_skip_value (*at);
+  /* A string may only seem to end, at a bare quote. */
+  const char *end = **at != '"' ? wpl_json_skip_value (*at) : NULL;
 
   if (**at == ',' || **at == '}')
     {
@@ -134,47 +139,54 @@ is_event_list (WplJsonDocument *self, const char *value)
 static Step
 open_object (WplJsonDocument *self, const WplJsonText *text, const char **at)
 {
+  static const char *const companions_of_time[] = { "dur", "pid", "tid", NULL };
   WplJsonMendResult result = WPL_JSON_MENDED;
-  const char *next = *at;
+  const char *next = *at + 1;
+  gboolean has_time = FALSE, has_companion = FALSE, at_end = FALSE;
   WplWarnings ignored = { 0 };
 
-  while (result == WPL_JSON_MENDED && (*next == '{' || *next == ','))
+  while (result == WPL_JSON_MENDED && !self->in_events)
     {
-      next = wpl_json_skip_space (next + 1);
-      result = read_key (self, text, &next);
+      while (*next == ',' || wpl_json_is_space (*next))
+        next++;
+      if (*next == '}')
+        {
+          self->in_events = has_time && has_companion;
+          break;
+        }
+      result = read_key (self, text, &next, &ignored);
       if (result != WPL_JSON_MENDED || is_event_list (self, next))
         break;
-      if (g_str_equal (self->key->str, "ph"))
-        {
-          self->in_events = TRUE;
-          return STEP_TAKEN;
-        }
-      result = read_value (self, text, &next, &ignored);
-      next = wpl_json_skip_space (next);
+
+      has_time |= g_str_equal (self->key->str, "ts");
+      has_companion |= g_strv_contains (companions_of_time, self->key->str);
+      self->in_events = g_str_equal (self->key->str, "ph");
+      if (!self->in_events)
+        result = read_value (self, text, &next, &ignored);
     }
 
-  if (result == WPL_JSON_INCOMPLETE && !text->is_last)
+  if (result == WPL_JSON_BEYOND_REPAIR)
+    self->in_events = wpl_json_text_peek_key (text, *at + 1, &at_end) == WPL_JSON_EVENT_KEY;
+  if ((result == WPL_JSON_INCOMPLETE || at_end) && !text->is_last)
     return STEP_NEEDS_MORE;
-  self->in_object = TRUE;
-  ++*at;
+  if (!self->in_events)
+    {
+      self->in_object = TRUE;
+      ++*at;
+    }
   return STEP_TAKEN;
 }
 
 static Step
 skip_rubbish (WplJsonDocument *self, const WplJsonText *text, const char **at)
 {
-  const char *resumption = wpl_json_find_resumption (text, *at);
-  /* The list of events may be what comes next. */
-  const char *list = memmem (*at + 1, (resumption != NULL ? resumption : text->end) - *at - 1,
-                             "\"traceEvents\"", 13);
+  const char *resumption = wpl_json_text_find_resumption (text, *at, FALSE);
 
-  if (list == NULL && resumption == NULL)
+  if (resumption == NULL)
     return STEP_NEEDS_MORE;
 
   wpl_warnings_add (self->warnings, WPL_WARNING_STRAY_TEXT, 1, wpl_json_text_offset_of (text, *at));
-  *at = list != NULL ? list : resumption;
-  if (*at == text->end)
-    self->in_object = FALSE;
+  *at = resumption;
   return STEP_TAKEN;
 }
 
@@ -182,7 +194,9 @@ static Step
 read_member (WplJsonDocument *self, const WplJsonText *text, const char **at)
 {
   const char *next = *at;
-  WplJsonMendResult result = read_key (self, text, &next);
+  WplWarnings warnings = { 0 };
+  WplJsonMendResult result = read_key (self, text, &next, &warnings);
+  guint64 offset = wpl_json_text_offset_of (text, next);
 
   if (result == WPL_JSON_MENDED && is_event_list (self, next))
     {
@@ -191,12 +205,13 @@ read_member (WplJsonDocument *self, const WplJsonText *text, const char **at)
       return STEP_TAKEN;
     }
   if (result == WPL_JSON_MENDED)
-    result = read_value (self, text, &next, self->warnings);
+    result = read_value (self, text, &next, &warnings);
 
   switch (result)
     {
     case WPL_JSON_MENDED:
-      wpl_json_import_add_metadata (self->import, self->key->str, self->mended->str);
+      wpl_warnings_merge (self->warnings, &warnings);
+      wpl_json_import_add_metadata (self->import, self->key->str, self->mended->str, offset);
       self->last_progress = wpl_json_text_offset_of (text, next);
       *at = next;
       return STEP_TAKEN;
@@ -212,6 +227,9 @@ read_member (WplJsonDocument *self, const WplJsonText *text, const char **at)
 static Step
 step_outside_events (WplJsonDocument *self, const WplJsonText *text, const char **at)
 {
+  gboolean at_end = FALSE;
+  guint mark_length;
+
   switch (**at)
     {
     case '"':
@@ -226,14 +244,14 @@ step_outside_events (WplJsonDocument *self, const WplJsonText *text, const char 
       break;
     case ']':
     case ',':
-    case '\x1A': /* the end-of-file mark that DOS tools append */
       break;
     default:
-      if (memcmp (*at, BYTE_ORDER_MARK, 3) == 0)
-        *at += 2;
-      else if (!wpl_json_is_space (**at))
-        return text->end - *at < 3 && !text->is_last ? STEP_NEEDS_MORE
-                                                     : skip_rubbish (self, text, at);
+      if (wpl_json_is_space (**at))
+        break;
+      mark_length = wpl_json_text_mark_length (text, *at, &at_end);
+      if (mark_length == 0)
+        return skip_rubbish (self, text, at);
+      *at += mark_length - 1;
     }
   ++*at;
   return STEP_TAKEN;

@@ -52,6 +52,8 @@ typedef enum
   WPL_JSON_FLOW_OUT = 1 << 6,
   WPL_JSON_IS_EMPTY = 1 << 7,
   WPL_JSON_IS_UNFINISHED = 1 << 8,
+  WPL_JSON_IS_CLIPPED = 1 << 9,
+  WPL_JSON_HAS_STACK = 1 << 10,
 } WplJsonFlags;
 
 /* A pid or tid: twice a number, or twice a string id plus one. "12" and 12 are the same. */
@@ -73,7 +75,6 @@ typedef struct
   char phase;
   char instant_scope;
   guint16 flags;
-  guint8 slice_flags; /* WplSliceFlags */
 } WplJsonEvent;
 
 /* The events of one stretch of a file. */

@@ -4,50 +4,6 @@
 
 #define MAX_GUESS_DISTANCE (64 * 1024)
 
-/* The last character before @at that is not space, but no earlier than @start. */
-static const char *
-look_back (const char *start, const char *at)
-{
-  while (at > start && wpl_json_is_space (*--at))
-    continue;
-  return at;
-}
-
-static gboolean
-opens_event (const WplJsonText *text, const char *brace, gboolean *at_end)
-{
-  gboolean is_event_key = FALSE;
-
-  return wpl_json_peek_key (text, wpl_json_skip_space (brace + 1), &is_event_key, at_end) != NULL &&
-         is_event_key;
-}
-
-static gboolean
-opens_args (const char *start, const char *brace)
-{
-  const char *colon = look_back (start, brace);
-  const char *quote = look_back (start, colon);
-
-  return *colon == ':' && quote - start >= 5 && memcmp (quote - 5, "\"args\"", 6) == 0;
-}
-
-const char *
-wpl_json_find_resumption (const WplJsonText *text, const char *at)
-{
-  for (const char *next = at + 1; next < text->end; next++)
-    {
-      gboolean at_end = FALSE;
-
-      if (*next == ']' && *look_back (at, next) == '}')
-        return next;
-      if (*next == '{' && opens_event (text, next, &at_end) && !opens_args (at, next))
-        return next;
-      if (at_end && !text->is_last)
-        return NULL;
-    }
-  return text->is_last ? text->end : NULL;
-}
-
 const char *
 wpl_json_guess_last_event (const WplJsonText *text)
 {
@@ -56,15 +12,26 @@ wpl_json_guess_last_event (const WplJsonText *text)
 
   while ((brace = memrchr (earliest, '{', brace - earliest)) != NULL)
     {
-      const char *before = look_back (earliest, brace);
+      const char *before = wpl_json_look_back (earliest, brace);
       gboolean at_end = FALSE;
 
       if (*before == ',')
-        before = look_back (earliest, before);
-      if (*before == '}' && opens_event (text, brace, &at_end))
+        before = wpl_json_look_back (earliest, before);
+      if (*before == '}' && wpl_json_text_peek_key (text, brace + 1, &at_end) == WPL_JSON_EVENT_KEY)
         return brace;
     }
   return NULL;
+}
+
+/* Whether the file ends inside the event at @brace, which could not be read. */
+static gboolean
+is_cut (const WplJsonText *text, const char *brace, WplJsonMendResult result)
+{
+  const char *last = wpl_json_look_back (brace, text->end);
+
+  if (*last == ',')
+    last = wpl_json_look_back (brace, last);
+  return result == WPL_JSON_INCOMPLETE || *last != '}';
 }
 
 /* Sets *@stop and returns FALSE if reading cannot go on. */
@@ -77,9 +44,16 @@ read_damaged (WplJsonParser *parser,
 {
   g_autoptr (GString) mended = g_string_new (NULL);
   guint64 offset = wpl_json_text_offset_of (text, *at);
-  WplJsonMendResult result = **at == '{' ? wpl_json_mend_event (text, at, mended, &batch->warnings)
-                                         : WPL_JSON_BEYOND_REPAIR;
+  gboolean is_event = **at == '{';
+  gboolean at_end = FALSE;
+  guint mark_length = wpl_json_text_mark_length (text, *at, &at_end);
+  WplJsonMendResult result =
+      is_event ? wpl_json_mend_event (text, at, mended, &batch->warnings) : WPL_JSON_BEYOND_REPAIR;
   const char *resumption;
+
+  *at += mark_length;
+  if (mark_length != 0)
+    return TRUE;
 
   if (result == WPL_JSON_MENDED)
     {
@@ -92,16 +66,18 @@ read_damaged (WplJsonParser *parser,
 
   *stop = result == WPL_JSON_TOO_DEEP ? WPL_JSON_STOP_TOO_DEEP : WPL_JSON_STOP_NEED_MORE;
   if (result == WPL_JSON_TOO_DEEP || (result == WPL_JSON_INCOMPLETE && !text->is_last) ||
-      (resumption = wpl_json_find_resumption (text, *at)) == NULL)
+      (resumption = wpl_json_text_find_resumption (text, *at, TRUE)) == NULL)
     return FALSE;
 
-  if (result == WPL_JSON_INCOMPLETE && *resumption != '{')
+  if (is_event &&
+      (resumption == text->end || (result == WPL_JSON_INCOMPLETE && *resumption != '{')) &&
+      is_cut (text, *at, result))
     {
       *stop = WPL_JSON_STOP_CUT;
       return FALSE;
     }
   wpl_warnings_add (&batch->warnings,
-                    **at == '{' ? WPL_WARNING_UNREADABLE_EVENT : WPL_WARNING_STRAY_TEXT, 1, offset);
+                    is_event ? WPL_WARNING_UNREADABLE_EVENT : WPL_WARNING_STRAY_TEXT, 1, offset);
   *at = resumption;
   return TRUE;
 }

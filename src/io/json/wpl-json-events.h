@@ -25,10 +25,6 @@ WplJsonStop wpl_json_read_events (WplJsonParser *parser,
                                   WplJsonBatch *batch,
                                   GCancellable *cancellable);
 
-/* Where reading can go on after the rubbish at @at: the next event, the array's closing bracket,
- * or the end of the file. NULL if that takes more text. */
-const char *wpl_json_find_resumption (const WplJsonText *text, const char *at);
-
 /* The last place in @text that looks like the start of an event, or NULL. It is only a guess: it
  * may lie inside a string or an argument. */
 const char *wpl_json_guess_last_event (const WplJsonText *text);

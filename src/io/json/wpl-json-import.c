@@ -13,6 +13,8 @@
 #include "model/wpl-text.h"
 
 #define MAX_KEYS_NAMED 5
+#define RARE_FLAGS \
+  (WPL_JSON_FLOW_IN | WPL_JSON_FLOW_OUT | WPL_JSON_IS_UNFINISHED | WPL_JSON_IS_CLIPPED)
 
 struct _WplJsonImport
 {
@@ -115,7 +117,6 @@ make_row (WplJsonImport *self, const Event *event, guint track)
     .track = track,
     .label = wpl_json_dialect_get_label (self->dialect, json->name, json->category, event->args),
     .args = event->args,
-    .flags = json->slice_flags,
   };
 }
 
@@ -162,6 +163,16 @@ add_bound_flow (WplJsonImport *self, const Event *event, guint track)
 }
 
 static void
+apply_rare_flags (WplJsonImport *self, const Event *event, WplSliceRow *row)
+{
+  if ((event->json->flags & WPL_JSON_IS_UNFINISHED) != 0)
+    row->flags |= WPL_SLICE_UNFINISHED;
+  if ((event->json->flags & WPL_JSON_IS_CLIPPED) != 0)
+    row->flags |= WPL_SLICE_CLIPPED;
+  add_bound_flow (self, event, row->track);
+}
+
+static void
 add_complete (WplJsonImport *self, const Event *event)
 {
   const WplJsonEvent *json = event->json;
@@ -180,12 +191,8 @@ add_complete (WplJsonImport *self, const Event *event)
     warn (self, WPL_WARNING_BAD_DURATION, event);
 
   note_start (self, event);
-  if (G_UNLIKELY ((json->flags & (WPL_JSON_FLOW_IN | WPL_JSON_FLOW_OUT | WPL_JSON_IS_UNFINISHED)) !=
-                  0))
-    {
-      row->flags = (json->flags & WPL_JSON_IS_UNFINISHED) != 0 ? WPL_SLICE_UNFINISHED : 0;
-      add_bound_flow (self, event, row->track);
-    }
+  if (G_UNLIKELY ((json->flags & RARE_FLAGS) != 0))
+    apply_rare_flags (self, event, row);
   wpl_builder_add_slice (self->builder, row);
 }
 
@@ -226,7 +233,7 @@ add_half (WplJsonImport *self, const Event *event)
       half.row =
           make_row (self, event, is_sync ? thread_of (self, event) : async_track_of (self, event));
       note_start (self, event);
-      add_bound_flow (self, event, half.row.track);
+      apply_rare_flags (self, event, &half.row);
     }
 
   if (is_sync)
@@ -416,7 +423,7 @@ add_waiting (WplJsonImport *self, GArray *waiting, GCancellable *cancellable)
     {
       WaitingEvent *event = &g_array_index (waiting, WaitingEvent, i);
 
-      if (event->json.phase != 'C')
+      if ((event->json.flags & WPL_JSON_HAS_STACK) != 0 && event->json.phase != 'C')
         event->json.args = wpl_json_stacks_expand (self->stacks, event->json.args);
       if (waiting == self->waiting_samples && event->json.pid == 0)
         event->json.pid = wpl_json_tracks_find_pid (self->tracks, event->json.tid);

@@ -12,7 +12,12 @@ void wpl_json_import_free (WplJsonImport *self);
 
 /* Batches must arrive in the order of the file. */
 void wpl_json_import_add_batch (WplJsonImport *self, const WplJsonBatch *batch);
-void wpl_json_import_add_metadata (WplJsonImport *self, const char *key, const char *json);
+
+/* A top-level value, as valid JSON, and its place in the file. */
+void wpl_json_import_add_metadata (WplJsonImport *self,
+                                   const char *key,
+                                   const char *json,
+                                   guint64 offset);
 
 /* Fails if the file held no events. */
 gboolean wpl_json_import_finish (WplJsonImport *self, GCancellable *cancellable, GError **error);

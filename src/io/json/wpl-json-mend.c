@@ -2,26 +2,35 @@
 
 #include <string.h>
 
-#include "io/json/wpl-json-event.h"
 #include "io/json/wpl-json-token.h"
 
-#define MAX_PEEKED_KEY 80
-#define MAX_QUOTE_SEARCH (32 * 1024)
+/* These bound how often one byte is looked at, whatever the damage. */
+#define MAX_QUOTE_SEARCH (64 * 1024)
+#define MAX_OBJECTS_IN_STRING 64
 
 /* Ways to find where a string ends, from the least to the most daring. A later one is tried only
  * if the event cannot be read with the one before. */
 typedef enum
 {
   END_AT_UNESCAPED_QUOTE,
-  END_AT_ANY_QUOTE,           /* "C:\temp\" */
-  END_BEFORE_KEY_IF_BALANCED, /* "f({"a": "b", "id": 1})" */
-  END_BEFORE_KEY,             /* "5" nails (" */
+  END_AT_ANY_QUOTE,     /* "C:\temp\" */
+  END_WHERE_BALANCED,   /* "f({"a": "b", "id": 1})" */
+  END_BEFORE_ANY_KEY,   /* "5" nails [" */
+  END_BEFORE_EVENT_KEY, /* "a", "b": c" */
   N_STRATEGIES,
 } Strategy;
+
+typedef enum
+{
+  SUBJECT_EVENT,
+  SUBJECT_VALUE,
+  SUBJECT_KEY,
+} Subject;
 
 /* What holds a string, which decides what may follow it. */
 typedef enum
 {
+  IN_EVENT_KEY,
   IN_KEY,
   IN_EVENT,
   IN_OBJECT,
@@ -34,7 +43,8 @@ typedef struct
   const char *at;
   GString *out;
   Strategy strategy;
-  gboolean is_event;
+  Subject subject;
+  gssize patience; /* bytes that may still be searched in vain */
   gboolean reached_end;
   gboolean too_deep;
   WplWarnings warnings;
@@ -61,71 +71,118 @@ skip_space (Mender *self, const char *at)
   return at;
 }
 
-const char *
-wpl_json_peek_key (const WplJsonText *text,
-                   const char *at,
-                   gboolean *is_event_key,
-                   gboolean *at_end)
+static const char *
+skip_commas (Mender *self, const char *at)
 {
-  const char *key = at + 1;
-
-  if (*at == '"')
-    {
-      for (at = key; *at != '"' && (guchar) *at >= ' ' && at - key < MAX_PEEKED_KEY;)
-        at++;
-      if (*at == '"')
-        {
-          *is_event_key = wpl_json_field_from_key (key, at - key) != WPL_JSON_FIELD_UNKNOWN;
-          at = wpl_json_skip_space (at + 1);
-          if (*at == ':')
-            return at + 1;
-        }
-    }
-  *at_end |= at >= text->end;
-  return NULL;
+  while (*(at = skip_space (self, at)) == ',')
+    at++;
+  return at;
 }
 
-/* Whether an event may end just before @at. */
+/* Whether an event or a top-level value may end just before @at. */
 static gboolean
-may_follow_event (Mender *self, const char *at)
+may_follow_subject (Mender *self, const char *at)
 {
   at = skip_space (self, at);
-  return *at == ',' || *at == ']' || *at == '{' || *at == '\0';
+  if (*at == '\0' || self->subject == SUBJECT_KEY)
+    return TRUE;
+  if (self->subject == SUBJECT_EVENT)
+    return *at == ',' || *at == ']' || *at == '{' ||
+           wpl_json_text_mark_length (self->text, at, &self->reached_end) != 0;
+  if (*at != ',')
+    return *at == '}';
+  at = skip_commas (self, at);
+  return *at == '"' || *at == '}' || *at == '\0';
 }
 
-static gboolean
-may_end_string (Mender *self, const char *quote, Place place)
+typedef enum
+{
+  END_IS_UNLIKELY,
+  END_IS_LIKELY,
+  END_IS_BEFORE_EVENT_KEY,
+} End;
+
+static End
+judge_end (Mender *self, const char *quote, Place place)
 {
   const char *next = skip_space (self, quote + 1);
-  gboolean is_event_key = FALSE;
+  gboolean has_comma = *next == ',';
 
-  if (*next == ',' && place == IN_ARRAY)
-    return TRUE;
-  if (*next == ',')
-    return wpl_json_peek_key (self->text, skip_space (self, next + 1), &is_event_key,
-                              &self->reached_end) != NULL &&
-           (is_event_key || place != IN_EVENT);
-  if (*next != (place == IN_ARRAY ? ']' : '}'))
-    return FALSE;
-  return may_follow_event (self, next + 1) ||
-         (place != IN_EVENT && *skip_space (self, next + 1) == '}');
+  if (place == IN_KEY)
+    return *next == ':' ? END_IS_LIKELY : END_IS_UNLIKELY;
+
+  next = skip_commas (self, next);
+  if (*next == (place == IN_ARRAY ? ']' : '}'))
+    {
+      if (place == IN_EVENT)
+        return may_follow_subject (self, next + 1) ? END_IS_BEFORE_EVENT_KEY : END_IS_UNLIKELY;
+      return strchr (",]}", *skip_space (self, next + 1)) != NULL ? END_IS_LIKELY : END_IS_UNLIKELY;
+    }
+  if (!has_comma)
+    return END_IS_UNLIKELY;
+  if (place == IN_ARRAY)
+    return END_IS_LIKELY;
+
+  switch (wpl_json_text_peek_key (self->text, next, &self->reached_end))
+    {
+    case WPL_JSON_NO_KEY:
+      return END_IS_UNLIKELY;
+    case WPL_JSON_EVENT_KEY:
+      return place == IN_EVENT ? END_IS_BEFORE_EVENT_KEY : END_IS_LIKELY;
+    default:
+      return place == IN_EVENT && self->strategy == END_BEFORE_EVENT_KEY ? END_IS_UNLIKELY
+                                                                         : END_IS_LIKELY;
+    }
 }
 
-static const char *
-find_end_before_key (Mender *self, const char *start, Place place)
+/* A string that lacks its closing quote must not swallow the events after it. */
+static gboolean
+is_past_string (Mender *self, const char *at, Place place, int depth)
 {
+  switch (*at)
+    {
+    case '{':
+      return wpl_json_text_opens_event (self->text, at, &self->reached_end);
+    case '}':
+      at = depth <= 0 ? skip_commas (self, at + 1) : at;
+      return *at == '{' || *at == ']';
+    case '"':
+      return wpl_json_text_has_prefix (self->text, at, WPL_JSON_EVENTS_KEY, &self->reached_end);
+    case ',':
+      return place == IN_KEY;
+    default:
+      return is_past_end (self, at);
+    }
+}
+
+/* The quote that most likely ends a string which holds bare ones. */
+static const char *
+search_end (Mender *self, const char *start, Place place)
+{
+  const char *first = NULL;
+  const char *at = start;
+  guint n_quotes = 0, n_objects = 0;
   int depth = 0;
 
-  for (const char *at = start;
-       at - start < MAX_QUOTE_SEARCH && !is_past_end (self, at) && *at != '\n'; at++)
-    if (*at == '{' || *at == '[')
-      depth++;
-    else if (*at == '}' || *at == ']')
-      depth--;
-    else if (*at == '"' && (depth <= 0 || self->strategy == END_BEFORE_KEY) &&
-             may_end_string (self, at, place))
-      return at;
-  return NULL;
+  for (; at - start < MAX_QUOTE_SEARCH && n_objects <= MAX_OBJECTS_IN_STRING &&
+         !is_past_string (self, at, place, depth);
+       at++)
+    {
+      End end = *at == '"' ? judge_end (self, at, place) : END_IS_UNLIKELY;
+
+      if (end != END_IS_UNLIKELY &&
+          (self->strategy != END_WHERE_BALANCED || self->patience < 0 ||
+           (depth <= 0 && (n_quotes % 2 == 0 || end == END_IS_BEFORE_EVENT_KEY))))
+        return at;
+      if (end != END_IS_UNLIKELY && first == NULL)
+        first = at;
+
+      n_quotes += *at == '"';
+      n_objects += *at == '{';
+      depth += (*at == '{' || *at == '[') - (*at == '}' || *at == ']');
+    }
+  self->patience -= at - start;
+  return first;
 }
 
 static const char *
@@ -141,17 +198,29 @@ find_any_quote (Mender *self, const char *start)
 static const char *
 follow_escapes (Mender *self, const char *at, const char *limit)
 {
-  while (at < limit && *at != '"')
-    {
-      guint length = *at == '\\' ? wpl_json_escape_length (at) : 1;
+  const char *quote = NULL;
 
+  while (at < limit)
+    {
+      const char *backslash;
+      guint length;
+
+      if (quote == NULL || quote < at)
+        quote = memchr (at, '"', limit - at);
+      if (quote == NULL)
+        quote = limit;
+      backslash = memchr (at, '\\', quote - at);
+      if (backslash == NULL)
+        return quote;
+
+      length = wpl_json_escape_length (backslash);
       if (length == 0)
         {
           /* It may be the first half of one. */
-          is_past_end (self, at + 5);
-          break;
+          is_past_end (self, backslash + 5);
+          return backslash;
         }
-      at += length;
+      at = backslash + length;
     }
   return at;
 }
@@ -169,16 +238,16 @@ find_string_end (Mender *self, const char *start, Place place)
 {
   const char *end = follow_escapes (self, start, self->text->end);
 
-  if (is_past_end (self, end))
-    return NULL;
-  if (*end != '"' || self->strategy == END_AT_ANY_QUOTE)
+  if (self->strategy == END_AT_ANY_QUOTE || (end < self->text->end && *end != '"'))
     end = find_any_quote (self, start);
-  if (end != NULL && self->strategy >= END_BEFORE_KEY_IF_BALANCED && place != IN_KEY)
-    {
-      const char *later = find_end_before_key (self, start, place);
+  if (end != NULL && is_past_end (self, end))
+    end = NULL;
 
-      end = later != NULL ? later : end;
-    }
+  if (self->strategy >= END_WHERE_BALANCED && place != IN_EVENT_KEY &&
+      (end == NULL || judge_end (self, end, place) == END_IS_UNLIKELY))
+    return search_end (self, start, place);
+  if (end == NULL)
+    self->at = self->text->end;
   return end;
 }
 
@@ -248,23 +317,22 @@ mend_word (Mender *self)
 
   while (g_ascii_isalnum (*end) || (*end != '\0' && strchr ("+-.#()", *end) != NULL))
     end++;
+  self->at = end;
   if (is_past_end (self, end) || end == word)
     return FALSE;
-  self->at = end;
 
-  if (wpl_json_skip_value (word) == end)
-    g_string_append_len (self->out, word, end - word);
-  else if (is_non_finite (word))
+  if (is_non_finite (word))
     {
       warn (self, WPL_WARNING_NOT_A_NUMBER, word);
       g_string_append_printf (self->out, "\"%.*s\"", (int) (end - word), word);
+      return TRUE;
     }
-  else if (end - word == (gssize) strspn (word, G_CSET_DIGITS))
-    /* Leading zeros, which the fast path reads without complaint too. */
-    g_string_append_printf (self->out, "%" G_GUINT64_FORMAT, g_ascii_strtoull (word, NULL, 10));
-  else
-    return FALSE;
-  return TRUE;
+
+  /* The fast path reads leading zeros without complaint, and the two must agree. */
+  while (word[0] == '0' && wpl_json_is_digit (word[1]))
+    word++;
+  g_string_append_len (self->out, word, end - word);
+  return wpl_json_skip_value (word) == end;
 }
 
 static gboolean mend_value (Mender *self, Place place, guint depth);
@@ -272,7 +340,9 @@ static gboolean mend_value (Mender *self, Place place, guint depth);
 static gboolean
 mend_member (Mender *self, guint depth)
 {
-  if (*self->at != '"' || !mend_string (self, IN_KEY))
+  gboolean in_event = self->subject == SUBJECT_EVENT && depth == 1;
+
+  if (*self->at != '"' || !mend_string (self, in_event ? IN_EVENT_KEY : IN_KEY))
     return FALSE;
   self->at = skip_space (self, self->at);
   if (*self->at != ':')
@@ -281,7 +351,7 @@ mend_member (Mender *self, guint depth)
 
   self->at = skip_space (self, self->at + 1);
   if (*self->at != ',' && *self->at != '}')
-    return mend_value (self, self->is_event && depth == 1 ? IN_EVENT : IN_OBJECT, depth);
+    return mend_value (self, in_event ? IN_EVENT : IN_OBJECT, depth);
 
   warn (self, WPL_WARNING_MISSING_VALUE, self->at);
   g_string_append (self->out, "null");
@@ -293,19 +363,18 @@ mend_container (Mender *self, guint depth)
 {
   char closer = *self->at == '[' ? ']' : '}';
 
-  self->too_deep |= depth > WPL_JSON_MAX_DEPTH;
+  /* The event and its "args" do not count, as in the fast path. */
+  self->too_deep |= depth > WPL_JSON_MAX_DEPTH + (self->subject == SUBJECT_EVENT ? 2 : 0);
   if (self->too_deep)
     return FALSE;
   g_string_append_c (self->out, *self->at++);
 
   for (gboolean is_first = TRUE;; is_first = FALSE)
     {
-      gboolean is_separated = is_first;
+      gboolean is_separated = is_first || *skip_space (self, self->at) == ',';
 
       /* Stray and trailing commas are too common to be worth a warning. */
-      for (self->at = skip_space (self, self->at); *self->at == ',';
-           self->at = skip_space (self, self->at + 1))
-        is_separated = TRUE;
+      self->at = skip_commas (self, self->at);
       if (*self->at == closer)
         break;
       if (!is_separated)
@@ -330,56 +399,59 @@ mend_value (Mender *self, Place place, guint depth)
   return mend_word (self);
 }
 
-/* At the top level, what follows a value is a comma or the closing brace. */
 static gboolean
-may_follow_value (Mender *self)
+attempt (Mender *self, const Mender *fresh, Strategy strategy)
 {
-  const char *next = skip_space (self, self->at);
-
-  return *next == ',' || *next == '}' || *next == '\0';
+  *self = *fresh;
+  self->strategy = strategy;
+  self->patience = MAX_QUOTE_SEARCH;
+  g_string_truncate (self->out, 0);
+  return mend_value (self, self->subject == SUBJECT_KEY ? IN_KEY : IN_OBJECT, 0);
 }
 
 static WplJsonMendResult
 mend (const WplJsonText *text,
       const char **at,
-      gboolean is_event,
+      Subject subject,
       GString *mended,
       WplWarnings *warnings)
 {
-  gboolean is_cut = FALSE;
+  const Mender fresh = { .text = text, .at = *at, .out = mended, .subject = subject };
+  Strategy last = subject == SUBJECT_KEY ? END_AT_UNESCAPED_QUOTE : N_STRATEGIES - 1;
+  WplJsonMendResult failure = WPL_JSON_BEYOND_REPAIR;
+  Strategy doubtful = N_STRATEGIES;
+  gboolean is_read = FALSE;
+  Mender mender;
 
-  for (Strategy strategy = 0; strategy < N_STRATEGIES; strategy++)
+  for (Strategy strategy = 0; strategy <= last && !is_read; strategy++)
     {
-      Mender mender = { .text = text,
-                        .at = *at,
-                        .out = g_string_truncate (mended, 0),
-                        .strategy = strategy,
-                        .is_event = is_event };
-      gboolean is_read = mend_value (&mender, IN_OBJECT, 0);
+      gboolean is_whole = attempt (&mender, &fresh, strategy);
 
-      /* An event that closes early, inside a name, is followed by the rest of itself. But a healthy
-       * one may be followed by rubbish, so this only counts against a reading that needed repair or
-       * one that lacks a time. */
-      if (is_read && is_event && !may_follow_event (&mender, mender.at))
-        is_read = strategy == 0 && strstr (mended->str, "\"ts\":") != NULL &&
-                  *wpl_json_skip_space (mender.at) != '"';
-      else if (is_read && !is_event)
-        is_read = may_follow_value (&mender);
-
+      /* What closes early, inside a string, is followed by the rest of itself. */
+      is_read = is_whole && may_follow_subject (&mender, mender.at);
       if (mender.reached_end && !text->is_last)
         return WPL_JSON_INCOMPLETE;
       if (mender.too_deep)
         return WPL_JSON_TOO_DEEP;
-      if (is_read)
+
+      if (is_whole && doubtful == N_STRATEGIES)
+        doubtful = strategy;
+      /* It reads well up to the end of the file, so daring could only invent an ending. */
+      if (!is_whole && strategy == END_AT_UNESCAPED_QUOTE && mender.at >= text->end)
         {
-          *at = mender.at;
-          wpl_warnings_merge (warnings, &mender.warnings);
-          wpl_json_pad (mended);
-          return WPL_JSON_MENDED;
+          failure = WPL_JSON_INCOMPLETE;
+          last = MIN (last, END_AT_ANY_QUOTE);
         }
-      is_cut |= strategy == 0 && mender.reached_end;
     }
-  return is_cut ? WPL_JSON_INCOMPLETE : WPL_JSON_BEYOND_REPAIR;
+
+  /* No reading explains what follows, so that is rubbish. */
+  if (!is_read && (doubtful == N_STRATEGIES || !attempt (&mender, &fresh, doubtful)))
+    return failure;
+
+  *at = mender.at;
+  wpl_warnings_merge (warnings, &mender.warnings);
+  wpl_json_pad (mended);
+  return WPL_JSON_MENDED;
 }
 
 WplJsonMendResult
@@ -388,7 +460,7 @@ wpl_json_mend_event (const WplJsonText *text,
                      GString *mended,
                      WplWarnings *warnings)
 {
-  return mend (text, at, TRUE, mended, warnings);
+  return mend (text, at, SUBJECT_EVENT, mended, warnings);
 }
 
 WplJsonMendResult
@@ -397,5 +469,11 @@ wpl_json_mend_value (const WplJsonText *text,
                      GString *mended,
                      WplWarnings *warnings)
 {
-  return mend (text, at, FALSE, mended, warnings);
+  return mend (text, at, SUBJECT_VALUE, mended, warnings);
+}
+
+WplJsonMendResult
+wpl_json_mend_key (const WplJsonText *text, const char **at, GString *mended, WplWarnings *warnings)
+{
+  return mend (text, at, SUBJECT_KEY, mended, warnings);
 }

@@ -5,22 +5,8 @@
 
 #pragma once
 
+#include "io/json/wpl-json-text.h"
 #include "model/wpl-warning.h"
-
-/* Padded text from a file. */
-typedef struct
-{
-  const char *start;
-  const char *end;
-  guint64 offset;   /* of start */
-  gboolean is_last; /* the file ends at end */
-} WplJsonText;
-
-static inline guint64
-wpl_json_text_offset_of (const WplJsonText *text, const char *at)
-{
-  return text->offset + (at - text->start);
-}
 
 typedef enum
 {
@@ -40,10 +26,7 @@ WplJsonMendResult wpl_json_mend_value (const WplJsonText *text,
                                        const char **at,
                                        GString *mended,
                                        WplWarnings *warnings);
-
-/* The position after `"key":` at @at, and the key's field; NULL if no short plain key is there.
- * Sets *@at_end if that could change with more text. */
-const char *wpl_json_peek_key (const WplJsonText *text,
-                               const char *at,
-                               gboolean *is_event_key,
-                               gboolean *at_end);
+WplJsonMendResult wpl_json_mend_key (const WplJsonText *text,
+                                     const char **at,
+                                     GString *mended,
+                                     WplWarnings *warnings);

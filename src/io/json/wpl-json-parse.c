@@ -208,7 +208,7 @@ read_args (WplJsonParser *self, const char *at, WplJsonEvent *event, WplJsonBatc
         }
       else
         {
-          if (glue->field == WPL_JSON_FIELD_CORRELATION)
+          if (glue->field != WPL_JSON_FIELD_ARG)
             wpl_json_parser_read_field (self, glue->field, at, event);
           if ((end = read_any_arg (self, glue->key, at, batch)) == NULL)
             return NULL;
@@ -282,6 +282,10 @@ read_field (WplJsonParser *self,
       if (G_LIKELY (*at == '{'))
         return read_args (self, at, event, batch);
       return *at == 'n' ? wpl_json_skip_value (at) : read_any_arg (self, glue->key, at, batch);
+    case WPL_JSON_FIELD_STACK:
+      event->flags |= WPL_JSON_HAS_STACK;
+      batch->has_stacks = TRUE;
+      return read_any_arg (self, glue->key, at, batch);
     case WPL_JSON_FIELD_EXTRA:
       return read_any_arg (self, glue->key, at, batch);
     default:

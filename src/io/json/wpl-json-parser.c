@@ -9,7 +9,6 @@
 #include "io/json/wpl-json-token.h"
 #include "model/wpl-args.h"
 #include "model/wpl-hash.h"
-#include "model/wpl-slices.h"
 
 #define MAX_GLUES 4096
 
@@ -281,7 +280,8 @@ wpl_json_parser_read_field (WplJsonParser *self,
       event->correlation = *text != '\0' ? decoded_to_id (self) : 0;
       break;
     case WPL_JSON_FIELD_FINISHED:
-      set_flag (event, WPL_JSON_IS_UNFINISHED, g_str_equal (text, "false"));
+      if (g_str_equal (text, "false"))
+        event->flags |= WPL_JSON_IS_UNFINISHED;
       break;
     case WPL_JSON_FIELD_INSTANT_SCOPE:
       event->instant_scope = text[0];
@@ -290,10 +290,10 @@ wpl_json_parser_read_field (WplJsonParser *self,
       set_flag (event, WPL_JSON_BINDS_ENCLOSING, g_str_equal (text, "e"));
       break;
     case WPL_JSON_FIELD_CUT:
-      event->slice_flags = g_str_equal (text, "start")  ? WPL_SLICE_CLIPPED
-                           : g_str_equal (text, "end")  ? WPL_SLICE_UNFINISHED
-                           : g_str_equal (text, "both") ? WPL_SLICE_CLIPPED | WPL_SLICE_UNFINISHED
-                                                        : 0;
+      if (g_str_equal (text, "start") || g_str_equal (text, "both"))
+        event->flags |= WPL_JSON_IS_CLIPPED;
+      if (g_str_equal (text, "end") || g_str_equal (text, "both"))
+        event->flags |= WPL_JSON_IS_UNFINISHED;
       break;
     case WPL_JSON_FIELD_FLOW_IN:
     case WPL_JSON_FIELD_FLOW_OUT:

@@ -187,6 +187,35 @@ wpl_json_skip_value (const char *at)
   return skip_nested (at, 0);
 }
 
+const char *
+wpl_json_next_value (const char *at, GString *key)
+{
+  at = wpl_json_skip_space (at);
+  if (*at == ']' || *at == '}')
+    return NULL;
+  at = wpl_json_skip_space (at + 1);
+  if (*at == ']' || *at == '}')
+    return NULL;
+  if (key == NULL)
+    return at;
+  return wpl_json_skip_space (wpl_json_skip_space (wpl_json_read_string (at, key)) + 1);
+}
+
+const char *
+wpl_json_read_as_text (const char *at, GString *text)
+{
+  const char *end;
+
+  if (*at == '"')
+    return wpl_json_read_string (at, text);
+
+  end = wpl_json_skip_value (at);
+  g_string_truncate (text, 0);
+  if (end != NULL && *at != 'n')
+    g_string_append_len (text, at, end - at);
+  return end;
+}
+
 static gboolean
 read_exponent (const char *at, const char *end, gint64 *exponent)
 {

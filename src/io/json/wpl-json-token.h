@@ -44,6 +44,14 @@ const char *wpl_json_skip_value (const char *at);
 /* @at is the opening quote. @decoded, if given, is set to the text; NUL becomes U+2400. */
 const char *wpl_json_read_string (const char *at, GString *decoded);
 
+/* Steps through an array or object that is known to be valid. @at is its opening bracket, or the
+ * end of the previous value. Returns the next value, or NULL after the last. An object needs @key,
+ * which receives the value's. */
+const char *wpl_json_next_value (const char *at, GString *key);
+
+/* Sets @text to a string's text, to nothing for null, or to any other value as it is written. */
+const char *wpl_json_read_as_text (const char *at, GString *text);
+
 /* The length of the escape that starts with the backslash at @at, or 0 if it is none. */
 guint wpl_json_escape_length (const char *at);
 

@@ -10,7 +10,7 @@ typedef struct
 {
   WplJsonOwner pid;
   guint index;
-  const char *gpu_label;
+  const char *labels;
   const char *model;
 } Process;
 
@@ -28,6 +28,7 @@ struct _WplJsonTracks
   WplStrings *strings;
   GHashTable *processes;
   GHashTable *tracks;
+  GHashTable *threads_by_tid; /* made on demand */
   const Track *recent_threads[CACHE_SIZE];
 };
 
@@ -65,6 +66,7 @@ wpl_json_tracks_free (WplJsonTracks *self)
 {
   g_hash_table_unref (self->processes);
   g_hash_table_unref (self->tracks);
+  g_clear_pointer (&self->threads_by_tid, g_hash_table_unref);
   g_free (self);
 }
 
@@ -162,6 +164,29 @@ wpl_json_tracks_get_global (WplJsonTracks *self)
   return wpl_json_tracks_get_async (self, 2 * WPL_EMPTY_STRING + 1, WPL_EMPTY_STRING);
 }
 
+WplJsonOwner
+wpl_json_tracks_find_pid (WplJsonTracks *self, WplJsonOwner tid)
+{
+  const Track *found;
+
+  if (self->threads_by_tid == NULL)
+    {
+      GHashTableIter iter;
+      Track *track;
+
+      self->threads_by_tid = g_hash_table_new (g_int64_hash, g_int64_equal);
+      g_hash_table_iter_init (&iter, self->tracks);
+      while (g_hash_table_iter_next (&iter, (gpointer *) &track, NULL))
+        {
+          found = g_hash_table_lookup (self->threads_by_tid, &track->identity);
+          if (track->kind == WPL_TRACK_THREAD && (found == NULL || track->index < found->index))
+            g_hash_table_insert (self->threads_by_tid, &track->identity, track);
+        }
+    }
+  found = g_hash_table_lookup (self->threads_by_tid, &tid);
+  return found != NULL ? found->pid : 0;
+}
+
 static const char *
 find_text (WplJsonTracks *self, const guint8 *args, const char *key)
 {
@@ -200,9 +225,8 @@ wpl_json_tracks_describe (WplJsonTracks *self, const WplJsonEvent *event, const 
   else if (g_str_equal (what, "process_sort_index"))
     wpl_builder_get_process (self->builder, process->index)->sort_index =
         find_sort_index (self, args);
-  else if (g_str_equal (what, "process_labels") &&
-           g_str_has_prefix (find_text (self, args, "labels"), "GPU "))
-    process->gpu_label = find_text (self, args, "labels");
+  else if (g_str_equal (what, "process_labels"))
+    process->labels = find_text (self, args, "labels");
 }
 
 void
@@ -224,6 +248,35 @@ wpl_json_tracks_describe_devices (WplJsonTracks *self, const char *json)
     }
 }
 
+static void
+apply_labels (WplJsonTracks *self, WplProcess *process, const char *labels)
+{
+  /* Kineto names each GPU after the host's process, and says what it is only in a label. */
+  if (g_str_has_prefix (labels, "GPU ") || g_str_has_prefix (labels, "XPU "))
+    {
+      process->name = labels;
+      process->kind = WPL_PROCESS_GPU;
+    }
+  else if (*process->name == '\0' && !g_str_equal (labels, "CPU"))
+    process->name = labels;
+  else if (*labels != '\0' && !g_str_equal (labels, "CPU"))
+    {
+      g_autofree char *name = g_strdup_printf ("%s (%s)", process->name, labels);
+
+      process->name = wpl_builder_intern (self->builder, name);
+    }
+}
+
+/* As JAX, rocprof and PyTorch before Kineto name one. */
+static gboolean
+is_named_as_gpu (const WplProcess *process)
+{
+  return (g_str_has_prefix (process->name, "/device:") &&
+          !g_str_has_prefix (process->name, "/device:CPU")) ||
+         (g_str_has_prefix (process->name, "GPU") && g_ascii_isdigit (process->name[3])) ||
+         g_str_equal (process->pid, "CUDA functions");
+}
+
 void
 wpl_json_tracks_finish (WplJsonTracks *self)
 {
@@ -236,15 +289,14 @@ wpl_json_tracks_finish (WplJsonTracks *self)
     {
       WplProcess *process = wpl_builder_get_process (self->builder, described->index);
 
-      /* Kineto names each GPU after the host's process, and says what it is only in a label. */
-      if (described->gpu_label != NULL)
-        process->name = described->gpu_label;
-      if (described->model != NULL)
-        process->model = described->model;
-
-      if (described->gpu_label != NULL || g_str_has_prefix (process->name, "/device:"))
+      if (is_named_as_gpu (process))
         process->kind = WPL_PROCESS_GPU;
       else if (g_strv_contains (kineto_own_pids, process->pid))
         process->kind = WPL_PROCESS_AUXILIARY;
+
+      if (described->labels != NULL)
+        apply_labels (self, process, described->labels);
+      if (described->model != NULL)
+        process->model = described->model;
     }
 }

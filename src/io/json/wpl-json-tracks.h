@@ -17,6 +17,10 @@ guint
 wpl_json_tracks_get_counter (WplJsonTracks *self, const WplJsonEvent *event, WplStringId series);
 guint wpl_json_tracks_get_global (WplJsonTracks *self);
 
+/* The process that first had a thread @tid, or 0. Threads that appear after the first call are not
+ * considered. */
+WplJsonOwner wpl_json_tracks_find_pid (WplJsonTracks *self, WplJsonOwner tid);
+
 /* Applies a metadata event. */
 void wpl_json_tracks_describe (WplJsonTracks *self, const WplJsonEvent *event, const guint8 *args);
 
