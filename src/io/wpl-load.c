@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "io/json/wpl-json-orphans.h"
 #include "io/json/wpl-json-reader.h"
 #include "io/recording/wpl-manifest.h"
 #include "io/recording/wpl-recording-format.h"
@@ -139,6 +140,8 @@ wpl_load (const char *path, WplProgress *progress, GCancellable *cancellable, GE
 
   if (trace == NULL)
     g_prefix_error (error, _ ("Cannot open “%s”: "), shown_path);
+  else
+    wpl_json_link_orphans (trace);
   return trace;
 }
 
