@@ -107,6 +107,65 @@ test_refuse (void)
 }
 
 static void
+test_parse_exactly (void)
+{
+  static const struct
+  {
+    const char *text;
+    gint64 time; /* negative if refused */
+  } cases[] = {
+    { "0", 0 },
+    { "7ns", 7 },
+    { ".5 us", 500 },
+    { "2.001µs", 2001 },
+    { "3.μs", 3000 },
+    { " 1.5ms ", 1500000 },
+    { "1.000000001", 1000000001 },
+    { "1.0000000010000000000000000s", 1000000001 },
+    { "0.00000000005m", 3 },
+    { "1.5h", 90 * WPL_MINUTE },
+    { "4611686018.427387903s", WPL_TIME_MAX },
+    { "4611686018.427387904s", -1 },
+    { "99999999999999999999999ns", -1 },
+    { "1.5ns", -1 },
+    { "0.0000000001", -1 },
+    { "", -1 },
+    { ".s", -1 },
+    { "-1s", -1 },
+    { "1e3", -1 },
+    { "1,5s", -1 },
+    { "1.2.3", -1 },
+    { "1 2s", -1 },
+    { "1d", -1 },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autoptr (GError) error = NULL;
+      gint64 time = -1;
+
+      g_assert_cmpint (wpl_time_parse (cases[i].text, &time, &error), ==, cases[i].time >= 0);
+      g_assert_cmpint (time, ==, cases[i].time);
+      if (cases[i].time < 0)
+        g_assert_error (error, WPL_ERROR, WPL_ERROR_BAD_OPTION);
+    }
+}
+
+static void
+exact_format_parses_back (GRand *rand)
+{
+  for (guint shift = 2; shift < 64; shift++)
+    {
+      gint64 time = ((guint64) g_rand_int (rand) << 32 | g_rand_int (rand)) >> shift;
+      g_autofree char *text = wpl_duration_format_exact (time);
+      gint64 parsed;
+
+      g_assert_true (wpl_time_parse (text, &parsed, NULL));
+      g_assert_cmpint (parsed, ==, time);
+    }
+}
+
+static void
 test_accumulate (void)
 {
   gint64 total = WPL_TIME_MAX;
@@ -125,6 +184,8 @@ main (int argc, char **argv)
   wpl_test_add_property ("/time/formats-keep-the-value", 5, format_keeps_the_value);
   g_test_add_func ("/time/parse", test_parse);
   g_test_add_func ("/time/refuse", test_refuse);
+  g_test_add_func ("/time/parse-exactly", test_parse_exactly);
+  wpl_test_add_property ("/time/exact-format-parses-back", 20, exact_format_parses_back);
   g_test_add_func ("/time/totals-do-not-wrap", test_accumulate);
   return g_test_run ();
 }

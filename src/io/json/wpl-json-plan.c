@@ -183,9 +183,11 @@ wpl_json_plan_find_exposed (WplJsonPlan *self, guint track, WplSliceId slice, gi
 
       if (later.start > at)
         break;
-      /* Flows pass through an instant to the slice around it. */
       if ((self->slices->flags[ids[i]] & WPL_SLICE_INSTANT) == 0 || later.start == times.end)
         at = MAX (at, later.end + 1);
+      /* Flows pass through an instant to the slice around it, even as a child of that one ends. */
+      else if (later.start == at - 1 && later.start >= *time)
+        at = later.start;
     }
 
   if (at > times.end)

@@ -5,13 +5,6 @@
 /* For launches whose trace gave them no id: beyond any real one, and exact as a double. */
 #define FIRST_MADE_UP_ID (G_GINT64_CONSTANT (1) << 52)
 
-typedef struct
-{
-  guint track;
-  gint64 time;
-  gboolean binds_to_next;
-} Anchor;
-
 static guint
 track_of (WplJsonWriter *self, WplSliceId slice)
 {
@@ -20,7 +13,7 @@ track_of (WplJsonWriter *self, WplSliceId slice)
 
 /* Finds where a flow event, not before @anchor's time, binds to @slice and no other. */
 static gboolean
-find_anchor (WplJsonWriter *self, WplSliceId slice, gboolean is_finish, Anchor *anchor)
+find_anchor (WplJsonWriter *self, WplSliceId slice, gboolean is_finish, WplJsonAnchor *anchor)
 {
   gint64 start = wpl_json_plan_get_times (self->plan, anchor->track, slice).start;
   gboolean can_precede = is_finish && start >= anchor->time;
@@ -30,7 +23,7 @@ find_anchor (WplJsonWriter *self, WplSliceId slice, gboolean is_finish, Anchor *
     return TRUE;
   if (can_precede && wpl_json_plan_starts_first (self->plan, anchor->track, slice))
     {
-      *anchor = (Anchor){ anchor->track, start, TRUE };
+      *anchor = (WplJsonAnchor){ anchor->track, start, TRUE };
       return TRUE;
     }
   return is_instant && wpl_json_plan_find_exposed (self->plan, anchor->track, slice, &anchor->time);
@@ -42,7 +35,7 @@ put_point (WplJsonWriter *self,
            const char *category,
            const char *name,
            const WplArg *id,
-           const Anchor *anchor)
+           const WplJsonAnchor *anchor)
 {
   WplJsonOutput *out = self->out;
 
@@ -130,51 +123,52 @@ find_launch_id (WplJsonWriter *self, WplSliceId launch, WplArg *id)
     *id = (WplArg){ .type = WPL_ARG_INTEGER, .integer = FIRST_MADE_UP_ID + launch };
 }
 
-/* As Kineto does it: right after the launch and after its work, with their correlation as the id.
- */
 void
-wpl_json_writer_put_launch_flow (WplJsonWriter *self, guint track, WplSliceId slice)
+wpl_json_writer_find_link (WplJsonWriter *self, guint track, WplSliceId slice, WplJsonLink *link)
 {
   gboolean is_launch = (self->launches_work[slice / 8] >> slice % 8 & 1) != 0;
   WplSliceId launch = is_launch ? slice : find_launch (self, slice);
-  Anchor anchor = { track, G_MININT64, FALSE };
-  WplArg id;
+  gboolean has_flow = self->tracks[track].kind != WPL_TRACK_ASYNC;
 
-  if (launch == WPL_NO_SLICE || self->tracks[track].kind == WPL_TRACK_ASYNC)
+  link->phase = '\0';
+  link->needs_argument = FALSE;
+  if (launch == WPL_NO_SLICE)
     return;
 
-  if (find_correlation (self, slice, &id))
-    {
-      /* Its flow would bind to the slice around it. */
-      if ((self->slices->flags[slice] & WPL_SLICE_INSTANT) != 0)
-        return;
-      anchor.time = wpl_json_plan_get_times (self->plan, track, slice).start;
-    }
-  else if (find_anchor (self, slice, !is_launch, &anchor))
-    find_launch_id (self, launch, &id);
+  link->anchor =
+      (WplJsonAnchor){ track, wpl_json_plan_get_times (self->plan, track, slice).start, FALSE };
+  if (find_correlation (self, slice, &link->id))
+    /* An instant's flow would bind to the slice around it. */
+    has_flow &= (self->slices->flags[slice] & WPL_SLICE_INSTANT) == 0;
   else
-    return;
-  put_point (self, is_launch ? 's' : 'f', "ac2g", "ac2g", &id, &anchor);
+    {
+      find_launch_id (self, launch, &link->id);
+      has_flow = has_flow && find_anchor (self, slice, !is_launch, &link->anchor);
+      link->needs_argument = !has_flow;
+    }
+  if (has_flow)
+    link->phase = is_launch ? 's' : 'f';
+}
+
+/* As Kineto does it: right after a launch and after its work, with their correlation as the id. */
+void
+wpl_json_writer_put_link (WplJsonWriter *self, const WplJsonLink *link)
+{
+  if (link->phase != '\0')
+    put_point (self, link->phase, "ac2g", "ac2g", &link->id, &link->anchor);
 }
 
 static gboolean
-find_anchors (WplJsonWriter *self, const WplFlow *flow, Anchor *from, Anchor *to)
+find_anchors (WplJsonWriter *self, const WplFlow *flow, WplJsonAnchor *from, WplJsonAnchor *to)
 {
-  *from = (Anchor){ track_of (self, flow->from), G_MININT64, FALSE };
-  *to = (Anchor){ track_of (self, flow->to), G_MININT64, FALSE };
+  *from = (WplJsonAnchor){ track_of (self, flow->from), G_MININT64, FALSE };
+  *to = (WplJsonAnchor){ track_of (self, flow->to), G_MININT64, FALSE };
   if (self->tracks[from->track].kind == WPL_TRACK_ASYNC ||
-      self->tracks[to->track].kind == WPL_TRACK_ASYNC)
+      self->tracks[to->track].kind == WPL_TRACK_ASYNC ||
+      !find_anchor (self, flow->from, FALSE, from))
     return FALSE;
 
-  if (find_anchor (self, flow->from, FALSE, from))
-    {
-      to->time = from->time;
-      if (find_anchor (self, flow->to, TRUE, to))
-        return TRUE;
-    }
-
-  /* An arrow from the child that hides the slice's start is better than none. */
-  to->time = from->time = wpl_json_plan_get_times (self->plan, from->track, flow->from).start;
+  to->time = from->time;
   return find_anchor (self, flow->to, TRUE, to);
 }
 
@@ -189,7 +183,7 @@ wpl_json_writer_put_flows (WplJsonWriter *self)
     {
       const char *category = wpl_json_output_get_text (self->out, flows[i].category);
       const char *name = wpl_json_output_get_text (self->out, flows[i].name);
-      Anchor from, to;
+      WplJsonAnchor from, to;
 
       if (!wpl_json_plan_keeps (self->plan, flows[i].from) ||
           !wpl_json_plan_keeps (self->plan, flows[i].to) ||

@@ -49,7 +49,7 @@ describe_process (WplJsonWriter *self, guint track)
                               : g_strdup (process->name);
 
   put_name (self, track, "process_name", "name", name);
-  if (is_gpu && g_str_has_prefix (name, "GPU "))
+  if (is_gpu && (g_str_has_prefix (name, "GPU ") || g_str_has_prefix (name, "XPU ")))
     put_name (self, track, "process_labels", "labels", name);
   put_sort_index (self, track, "process_sort_index", process->sort_index);
 }
@@ -59,11 +59,13 @@ static const char *
 find_event_key (WplJsonWriter *self, const WplArg *arg)
 {
   const char *key = wpl_json_output_get_text (self->out, arg->key);
+  WplJsonField field;
 
   if (G_LIKELY (key[0] != '@'))
     return NULL;
-  return wpl_json_field_from_key (key + 1, strlen (key + 1)) == WPL_JSON_FIELD_EXTRA ? key + 1
-                                                                                     : NULL;
+  /* "@ts" can only have been an argument. */
+  field = wpl_json_field_from_key (key + 1, strlen (key + 1));
+  return field == WPL_JSON_FIELD_EXTRA || field == WPL_JSON_FIELD_UNKNOWN ? key + 1 : NULL;
 }
 
 static void
@@ -86,7 +88,7 @@ put_event_keys (WplJsonWriter *self, const guint8 *args, gboolean is_shortened)
 }
 
 static void
-put_args (WplJsonWriter *self, const guint8 *args, gboolean is_shortened)
+put_args (WplJsonWriter *self, const guint8 *args, const WplJsonLink *link, gboolean is_shortened)
 {
   WplJsonOutput *out = self->out;
   gboolean has_event_keys = FALSE, is_first = TRUE;
@@ -107,6 +109,11 @@ put_args (WplJsonWriter *self, const guint8 *args, gboolean is_shortened)
       wpl_json_put_string_id (out, arg.key);
       wpl_json_put (out, ":");
       wpl_json_put_arg (out, &arg);
+    }
+  if (link->needs_argument)
+    {
+      wpl_json_put (out, is_first ? "\"correlation\":" : ",\"correlation\":");
+      wpl_json_put_arg (out, &link->id);
     }
   wpl_json_put (out, "}");
 
@@ -153,7 +160,9 @@ put_slice (WplJsonWriter *self, guint index, WplSliceId id)
       (slices->flags[id] & WPL_SLICE_CLIPPED) != 0 || times.start > slices->start[id];
   gboolean lacks_end =
       (slices->flags[id] & WPL_SLICE_UNFINISHED) != 0 || times.end < wpl_slice_end (slices, id);
+  WplJsonLink link;
 
+  wpl_json_writer_find_link (self, index, id, &link);
   begin_slice_event (self, phase, index, id, times.start);
   if (phase == 'X')
     {
@@ -170,7 +179,7 @@ put_slice (WplJsonWriter *self, guint index, WplSliceId id)
     wpl_json_put (out, !lacks_end     ? ",\"cut\":\"start\""
                        : !lacks_start ? ",\"cut\":\"end\""
                                       : ",\"cut\":\"both\"");
-  put_args (self, wpl_trace_get_args (self->trace, id),
+  put_args (self, wpl_trace_get_args (self->trace, id), &link,
             times.end - times.start != slices->duration[id]);
   wpl_json_put (out, "}");
 
@@ -179,11 +188,11 @@ put_slice (WplJsonWriter *self, guint index, WplSliceId id)
       begin_slice_event (self, 'e', index, id, times.end);
       wpl_json_put (out, "}");
     }
-  wpl_json_writer_put_launch_flow (self, index, id);
+  wpl_json_writer_put_link (self, &link);
 }
 
 static void
-put_slices (WplJsonWriter *self, guint index)
+put_slices (WplJsonWriter *self, guint index, gint64 sort_index)
 {
   const WplTrack *track = &self->tracks[index];
   guint32 count;
@@ -192,7 +201,7 @@ put_slices (WplJsonWriter *self, guint index)
   if (count > 0 && track->kind != WPL_TRACK_ASYNC)
     {
       put_name (self, index, "thread_name", "name", track->name);
-      put_sort_index (self, index, "thread_sort_index", track->sort_index);
+      put_sort_index (self, index, "thread_sort_index", sort_index);
     }
   for (guint32 i = 0; i < count && self->out->error == NULL; i++)
     put_slice (self, index, ids[i]);
@@ -285,11 +294,25 @@ is_empty (WplJsonWriter *self, guint track)
   return n_slices == 0 && series.next == series.end;
 }
 
+static gboolean
+has_new_tid (WplJsonWriter *self, guint index)
+{
+  const WplTrack *track = &self->tracks[index];
+
+  return (track->kind == WPL_TRACK_THREAD || track->kind == WPL_TRACK_STREAM) &&
+         *self->tids[index] != '"' && !g_str_equal (self->tids[index], track->tid);
+}
+
 void
 wpl_json_writer_put_process (WplJsonWriter *self, const WplProcess *process)
 {
   guint end = process->first_track + process->n_tracks;
   guint track = process->first_track;
+  gboolean needs_ranks = FALSE;
+
+  /* Tracks sort by tid, so a new one would move its track. */
+  for (guint i = track; i < end; i++)
+    needs_ranks |= has_new_tid (self, i);
 
   while (track < end && is_empty (self, track))
     track++;
@@ -298,7 +321,8 @@ wpl_json_writer_put_process (WplJsonWriter *self, const WplProcess *process)
 
   /* Counters come last among a process's tracks. */
   for (; track < end && self->tracks[track].kind != WPL_TRACK_COUNTER; track++)
-    put_slices (self, track);
+    put_slices (self, track,
+                needs_ranks ? track - process->first_track : self->tracks[track].sort_index);
   while (track < end)
     track += put_counter (self, track, end);
 }

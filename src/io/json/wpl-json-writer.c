@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "io/json/wpl-json-event.h"
 #include "io/json/wpl-json-owners.h"
 #include "io/json/wpl-json-writer-private.h"
 #include "model/wpl-text.h"
@@ -57,13 +58,28 @@ put_devices (WplJsonWriter *self)
     wpl_json_put (out, "],\n");
 }
 
+/* Ahead of the events, a key such as "ph" would make the whole document look like one. */
 static void
-put_entry (WplJsonOutput *out, const WplEntry *entry)
+put_metadata (WplJsonWriter *self, GHashTable *latest, gboolean is_after_events)
 {
-  wpl_json_output_flush_if_full (out);
-  wpl_json_put_string (out, entry->key);
-  wpl_json_put (out, ": ");
-  wpl_json_put_value (out, entry->text);
+  WplJsonOutput *out = self->out;
+  guint count;
+  const WplEntry *entries = wpl_trace_get_metadata (self->trace, &count);
+
+  for (guint i = 0; i < count; i++)
+    {
+      const char *key = entries[i].key;
+      gboolean is_event_key = wpl_json_field_from_key (key, strlen (key)) != WPL_JSON_FIELD_UNKNOWN;
+
+      if (g_hash_table_lookup (latest, key) != &entries[i] || is_event_key != is_after_events)
+        continue;
+      wpl_json_output_flush_if_full (out);
+      wpl_json_put (out, is_after_events ? ",\n" : "");
+      wpl_json_put_string (out, key);
+      wpl_json_put (out, ": ");
+      wpl_json_put_value (out, entries[i].text);
+      wpl_json_put (out, is_after_events ? "" : ",\n");
+    }
 }
 
 static void
@@ -90,33 +106,19 @@ put_document (WplJsonWriter *self)
   g_autoptr (GHashTable) latest = g_hash_table_new (g_str_hash, g_str_equal);
   guint count;
   const WplEntry *entries = wpl_trace_get_metadata (self->trace, &count);
-  const WplEntry *phase;
 
   for (guint i = 0; i < count; i++)
     g_hash_table_insert (latest, (gpointer) entries[i].key, (gpointer) &entries[i]);
-  /* Ahead of the events, "ph" would make the whole document look like one. */
-  phase = g_hash_table_lookup (latest, "ph");
-  g_hash_table_remove (latest, "ph");
   g_hash_table_remove (latest, "traceEvents");
 
   wpl_json_put (out, "{\n");
-  for (guint i = 0; i < count; i++)
-    if (g_hash_table_lookup (latest, entries[i].key) == &entries[i])
-      {
-        put_entry (out, &entries[i]);
-        wpl_json_put (out, ",\n");
-      }
+  put_metadata (self, latest, FALSE);
   if (!g_hash_table_contains (latest, "deviceProperties"))
     put_devices (self);
-
   wpl_json_put (out, "\"traceEvents\": [");
   put_events (self);
   wpl_json_put (out, "\n]");
-  if (phase != NULL)
-    {
-      wpl_json_put (out, ",\n");
-      put_entry (out, phase);
-    }
+  put_metadata (self, latest, TRUE);
   wpl_json_put (out, "\n}\n");
 }
 

@@ -57,7 +57,17 @@ wpl_recording_get_label (WplRecording *self, const char *name, const char *categ
       WplLabel label = { .name = name,
                          .category = wpl_builder_intern (self->builder, category),
                          .kind = kind };
+      g_autofree char *function = NULL;
+      WplSite site = { 0 };
 
+      /* ncprof's regions arrive as NVTX ranges. They are regions here as they are in JSON. */
+      if (kind == WPL_KIND_ANNOTATION &&
+          wpl_region_name_parse (name, &function, &site.first_line, &site.last_line))
+        {
+          site.function = function;
+          label.site = wpl_builder_add_site (self->builder, &site);
+          label.kind = WPL_KIND_REGION;
+        }
       entry->value = wpl_builder_add_label (self->builder, &label);
     }
   return entry->value;
