@@ -38,10 +38,13 @@ bind_point (WplBuilder *self, const WplFlowPoint *point)
   return id;
 }
 
+/* Ties go by place in the trace, which does not depend on the order of the file. */
 static gboolean
-is_earlier (const WplSlices *slices, WplSliceId a, WplSliceId b)
+is_earlier (WplBuilder *self, WplSliceId a, WplSliceId b)
 {
-  return slices->start[a] != slices->start[b] ? slices->start[a] < slices->start[b] : a < b;
+  const gint64 *start = self->trace->slices.start;
+
+  return start[a] != start[b] ? start[a] < start[b] : self->track[a] < self->track[b];
 }
 
 /* Flows come in the order of a hash of string ids, which differs from load to load. */
@@ -61,7 +64,7 @@ add_flow (WplBuilder *self, const WplFlowPoint *point, WplSliceId from, WplSlice
   if (slices->parent[to] != WPL_NO_SLICE &&
       wpl_slice_kind (slices, slices->parent[to]) == WPL_KIND_BACKWARD)
     to = slices->parent[to];
-  if (slices->cause[to] == WPL_NO_SLICE || is_earlier (slices, from, slices->cause[to]))
+  if (slices->cause[to] == WPL_NO_SLICE || is_earlier (self, from, slices->cause[to]))
     slices->cause[to] = from;
 }
 
