@@ -160,7 +160,7 @@ wpl_builder_nest (WplBuilder *self, GCancellable *cancellable)
 {
   WplSlices *slices = &self->trace->slices;
 
-  self->by_time = g_new (WplSliceId, slices->count);
+  self->by_time = g_new (WplSliceId, MAX (slices->count, 1));
   slices->parent = g_new (WplSliceId, slices->count);
   group_by_track (self);
 
