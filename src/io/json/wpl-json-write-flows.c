@@ -26,7 +26,9 @@ find_anchor (WplJsonWriter *self, WplSliceId slice, gboolean is_finish, WplJsonA
       *anchor = (WplJsonAnchor){ anchor->track, start, TRUE };
       return TRUE;
     }
-  return is_instant && wpl_json_plan_find_exposed (self->plan, anchor->track, slice, &anchor->time);
+  /* A flow passes through any other instant. */
+  return is_instant && self->slices->parent[slice] == WPL_NO_SLICE &&
+         wpl_json_plan_find_exposed (self->plan, anchor->track, slice, &anchor->time);
 }
 
 static void
