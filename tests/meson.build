@@ -3,6 +3,7 @@
 subdir('model')
 subdir('io')
 subdir('analysis')
+subdir('fuzz')
 
 if have_cupti and have_nvtx
   subdir('doubles')

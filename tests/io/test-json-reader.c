@@ -1,19 +1,15 @@
-#include "io/json/wpl-json-reader.h"
-#include "wpl-test-trace.h"
+#include "wpl-test-read.h"
 
 #define PICK(rand, choices) ((choices)[g_rand_int_range (rand, 0, G_N_ELEMENTS (choices))])
 
 static WplTrace *
 read_text (const char *text, const WplJsonTuning *tuning)
 {
-  g_autoptr (GInputStream) stream = g_memory_input_stream_new_from_data (text, -1, NULL);
-  g_autoptr (WplSource) source = wpl_source_new (stream, 0, NULL, NULL, NULL);
-  g_autoptr (WplBuilder) builder = wpl_builder_new ();
   g_autoptr (GError) error = NULL;
+  WplTrace *trace = wpl_test_read (text, strlen (text), tuning, &error);
 
-  wpl_json_read (source, builder, tuning, NULL, &error);
   g_assert_no_error (error);
-  return wpl_builder_finish (builder, NULL, NULL);
+  return trace;
 }
 
 static char *
@@ -98,6 +94,8 @@ random_document (GRand *rand, gboolean is_damaged)
       append_event (out, rand, space, is_damaged && g_rand_int_range (rand, 0, 8) == 0);
     }
   g_string_append (out, containers[container].tail);
+  for (guint i = is_damaged ? g_rand_int_range (rand, 0, 20) : 0; i > 0; i--)
+    out->str[g_rand_int_range (rand, 200, out->len)] = "\"\\{}[],:\n?"[i % 10];
   if (is_damaged && g_rand_boolean (rand))
     g_string_truncate (out, g_rand_int_range (rand, out->len / 2, out->len));
   return g_string_free (out, FALSE);

@@ -22,6 +22,7 @@ struct _WplJsonDocument
   guint64 last_progress; /* where the latest event or value ended */
   gboolean in_events;
   gboolean in_object;
+  gboolean after_events; /* only space has followed their closing bracket */
 
   GString *pending; /* text from position on, held over from earlier chunks */
   gsize retry_size; /* doubling it keeps the cost of a huge value linear */
@@ -75,7 +76,8 @@ take_batch (WplJsonDocument *self,
   if (batch->n_events > 0)
     self->last_progress = wpl_json_text_offset_of (text, *at);
 
-  self->in_events = stop != WPL_JSON_STOP_CLOSED;
+  self->after_events = stop == WPL_JSON_STOP_CLOSED;
+  self->in_events = !self->after_events;
   if (stop == WPL_JSON_STOP_CUT)
     return end_cut_short (self, text, at);
   return stop == WPL_JSON_STOP_TOO_DEEP    ? STEP_TOO_DEEP
@@ -229,6 +231,12 @@ step_outside_events (WplJsonDocument *self, const WplJsonText *text, const char 
 {
   gboolean at_end = FALSE;
   guint mark_length;
+
+  /* With no comma before this key, the bracket may be damage and the key an event's. */
+  if (self->after_events && **at == '"')
+    wpl_warnings_add (self->warnings, WPL_WARNING_STRAY_TEXT, 1,
+                      wpl_json_text_offset_of (text, *at));
+  self->after_events &= wpl_json_is_space (**at);
 
   switch (**at)
     {

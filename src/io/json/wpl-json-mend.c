@@ -137,15 +137,16 @@ judge_end (Mender *self, const char *quote, Place place)
 
 /* A string that lacks its closing quote must not swallow the events after it. */
 static gboolean
-is_past_string (Mender *self, const char *at, Place place, int depth)
+is_past_string (Mender *self, const char *at, Place place, int n_braces)
 {
   switch (*at)
     {
     case '{':
       return wpl_json_text_opens_event (self->text, at, &self->reached_end);
     case '}':
-      at = depth <= 0 ? skip_commas (self, at + 1) : at;
-      return *at == '{' || *at == ']';
+      return n_braces <= 0 && *skip_commas (self, at + 1) == '{';
+    case ']':
+      return n_braces < 0;
     case '"':
       return wpl_json_text_has_prefix (self->text, at, WPL_JSON_EVENTS_KEY, &self->reached_end);
     case ',':
@@ -162,24 +163,28 @@ search_end (Mender *self, const char *start, Place place)
   const char *first = NULL;
   const char *at = start;
   guint n_quotes = 0, n_objects = 0;
-  int depth = 0;
+  int n_braces = 0, n_brackets = 0;
 
   for (; at - start < MAX_QUOTE_SEARCH && n_objects <= MAX_OBJECTS_IN_STRING &&
-         !is_past_string (self, at, place, depth);
+         !is_past_string (self, at, place, n_braces);
        at++)
     {
       End end = *at == '"' ? judge_end (self, at, place) : END_IS_UNLIKELY;
+      gboolean are_quotes_paired =
+          n_quotes % 2 == 0 || (end == END_IS_BEFORE_EVENT_KEY && first == NULL);
 
-      if (end != END_IS_UNLIKELY &&
-          (self->strategy != END_WHERE_BALANCED || self->patience < 0 ||
-           (depth <= 0 && (n_quotes % 2 == 0 || end == END_IS_BEFORE_EVENT_KEY))))
+      if (end != END_IS_UNLIKELY && (self->strategy != END_WHERE_BALANCED || self->patience < 0 ||
+                                     (n_braces <= 0 && n_brackets <= 0 && are_quotes_paired)))
         return at;
       if (end != END_IS_UNLIKELY && first == NULL)
         first = at;
 
       n_quotes += *at == '"';
       n_objects += *at == '{';
-      depth += (*at == '{' || *at == '[') - (*at == '}' || *at == ']');
+      n_braces += (*at == '{') - (*at == '}');
+      n_brackets += (*at == '[') - (*at == ']');
+      if (first != NULL && (n_braces < 0 || n_brackets < 0))
+        break;
     }
   self->patience -= at - start;
   return first;
@@ -238,14 +243,15 @@ find_string_end (Mender *self, const char *start, Place place)
 {
   const char *end = follow_escapes (self, start, self->text->end);
 
-  if (self->strategy == END_AT_ANY_QUOTE || (end < self->text->end && *end != '"'))
+  if (!is_past_end (self, end) && *end != '"')
     end = find_any_quote (self, start);
-  if (end != NULL && is_past_end (self, end))
+  else if (end >= self->text->end)
     end = NULL;
 
-  if (self->strategy >= END_WHERE_BALANCED && place != IN_EVENT_KEY &&
+  if (self->strategy != END_AT_UNESCAPED_QUOTE && place != IN_EVENT_KEY &&
       (end == NULL || judge_end (self, end, place) == END_IS_UNLIKELY))
-    return search_end (self, start, place);
+    return self->strategy == END_AT_ANY_QUOTE ? find_any_quote (self, start)
+                                              : search_end (self, start, place);
   if (end == NULL)
     self->at = self->text->end;
   return end;
