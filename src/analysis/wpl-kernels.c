@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "model/wpl-large.h"
 #include "model/wpl-sort.h"
 
 enum
@@ -44,37 +45,50 @@ sum_by_label (WplTrace *trace)
   return sums;
 }
 
+static gboolean
+is_listed (const WplSlices *slices, const Sum *sums, guint32 label)
+{
+  return sums[label].count > 0 && wpl_kind_is_kernel (slices->labels[label].kind);
+}
+
+/* One name may come under several categories; its interned pointer brings those together. */
+static void
+merge_namesakes (const WplSlices *slices, Sum *sums)
+{
+  g_autofree WplSortItem *by_name = wpl_large_new (WplSortItem, slices->n_labels);
+  guint32 count = 0;
+
+  for (guint32 label = 0; label < slices->n_labels; label++)
+    if (is_listed (slices, sums, label))
+      by_name[count++] =
+          (WplSortItem){ (gint64) GPOINTER_TO_SIZE (slices->labels[label].name), label };
+  wpl_sort (by_name, count);
+
+  for (guint32 i = 1; i < count; i++)
+    if (by_name[i].key == by_name[i - 1].key)
+      {
+        Sum *earlier = &sums[by_name[i - 1].value];
+
+        sums[by_name[i].value].count += earlier->count;
+        wpl_time_accumulate (&sums[by_name[i].value].total, earlier->total);
+        earlier->count = 0;
+      }
+}
+
 WplTable *
 wpl_analyze_kernels (WplTrace *trace)
 {
   const WplSlices *slices = wpl_trace_get_slices (trace);
   WplTable *table = wpl_table_new (columns, G_N_ELEMENTS (columns));
   g_autofree Sum *sums = sum_by_label (trace);
-  g_autofree WplSortItem *by_name = g_new (WplSortItem, slices->n_labels);
-  guint32 count = 0;
 
-  /* One name may come under several categories; its interned pointer brings those together. */
+  merge_namesakes (slices, sums);
   for (guint32 label = 0; label < slices->n_labels; label++)
-    if (sums[label].count > 0 && wpl_kind_is_kernel (slices->labels[label].kind))
-      by_name[count++] =
-          (WplSortItem){ (gint64) GPOINTER_TO_SIZE (slices->labels[label].name), label };
-  wpl_sort (by_name, count);
-
-  for (guint32 i = 0; i < count;)
-    {
-      const char *name = slices->labels[by_name[i].value].name;
-      Sum sum = sums[by_name[i].value];
-
-      for (i++; i < count && by_name[i].key == by_name[i - 1].key; i++)
-        {
-          sum.count += sums[by_name[i].value].count;
-          wpl_time_accumulate (&sum.total, sums[by_name[i].value].total);
-        }
-      wpl_table_append (table, (WplCell[]){ { .text = name },
-                                            { .number = sum.count },
-                                            { .number = sum.total },
-                                            { .number = sum.total / sum.count } });
-    }
+    if (is_listed (slices, sums, label))
+      wpl_table_append (table, (WplCell[]){ { .text = slices->labels[label].name },
+                                            { .number = sums[label].count },
+                                            { .number = sums[label].total },
+                                            { .number = sums[label].total / sums[label].count } });
 
   wpl_table_sort_falling (table, COLUMN_TOTAL);
   return table;

@@ -1,5 +1,7 @@
 #include "io/wpl-pipeline.h"
 
+#include "model/wpl-parallel.h"
+
 typedef struct
 {
   const WplPipeline *pipeline;
@@ -74,10 +76,10 @@ work (gpointer data)
 
       if (!run->is_draining && run->is_transformed[run->n_drained % n_slots])
         drain (run, thread, &error);
+      else if (run->n_taken < run->n_filled) /* before filling: it is still in this core's cache */
+        transform (run, thread);
       else if (!run->is_filling && !run->is_exhausted && run->n_filled - run->n_drained < n_slots)
         fill (run, &error);
-      else if (run->n_taken < run->n_filled)
-        transform (run, thread);
       else
         {
           g_cond_wait (&run->changed, &run->mutex);
@@ -96,22 +98,12 @@ gboolean
 wpl_pipeline_run (const WplPipeline *pipeline, GCancellable *cancellable, GError **error)
 {
   g_autofree gboolean *is_transformed = g_new0 (gboolean, pipeline->n_slots);
-  g_autoptr (GPtrArray) threads = g_ptr_array_new ();
   Run run = { .pipeline = pipeline, .cancellable = cancellable, .is_transformed = is_transformed };
 
   g_mutex_init (&run.mutex);
   g_cond_init (&run.changed);
 
-  for (guint i = 1; i < pipeline->n_threads; i++)
-    {
-      GThread *thread = g_thread_try_new ("wpl-load", work, &run, NULL);
-
-      if (thread != NULL)
-        g_ptr_array_add (threads, thread);
-    }
-  work (&run);
-  for (guint i = 0; i < threads->len; i++)
-    g_thread_join (threads->pdata[i]);
+  wpl_parallel_run (pipeline->n_threads, work, &run);
 
   g_mutex_clear (&run.mutex);
   g_cond_clear (&run.changed);

@@ -4,9 +4,8 @@
 
 #include "model/wpl-builder-private.h"
 
-#include "model/wpl-sort.h"
-
-#define CANCEL_INTERVAL (1 << 18)
+#include "model/wpl-large.h"
+#include "model/wpl-parallel.h"
 
 /* When each lane is next free, as the leaves of a tree. An inner node is a lower bound for the
  * leaves under it. Lanes only ever fill up, so the bounds need no update until a search finds
@@ -71,99 +70,139 @@ lanes_take (Lanes *lanes, guint first, gint64 start, gint64 end)
   return lane;
 }
 
-static void
-group_by_track (WplBuilder *self)
+typedef struct
 {
-  guint n_tracks = self->trace->tracks->len;
-  g_autofree WplSliceId *next = g_new (WplSliceId, n_tracks);
+  WplBuilder *builder;
+  guint32 **lane_ends; /* for each track */
+} Nesting;
 
-  for (guint i = 0; i < n_tracks; i++)
-    next[i] = wpl_builder_get_track (self, i)->first_slice;
-  for (WplSliceId id = 0; id < self->trace->slices.count; id++)
-    self->by_time[next[self->track[id]]++] = id;
-}
-
+/* Among slices that start together the longer is the parent. */
 static void
-sort_track (const WplSlices *slices, WplSliceId *ids, guint32 count)
+order_ties (WplBuilder *self, WplSortItem *items, guint32 count)
 {
-  g_autofree WplSortItem *items = g_new (WplSortItem, count);
-
-  for (guint32 i = 0; i < count; i++)
-    items[i] = (WplSortItem){ slices->start[ids[i]], ids[i] };
-  wpl_sort (items, count);
+  const gint64 *duration = self->trace->slices.duration;
 
   for (guint32 first = 0, end; first < count; first = end)
     {
-      for (end = first + 1; end < count && items[end].key == items[first].key;)
+      gint64 start = items[first].key;
+
+      for (end = first + 1; end < count && items[end].key == start;)
         end++;
       if (end - first == 1)
         continue;
-      /* Among slices that start together the longer is the parent. */
-      for (guint32 i = first; i < end; i++)
-        items[i].key = -slices->duration[items[i].value];
-      wpl_sort (items + first, end - first);
-    }
 
-  for (guint32 i = 0; i < count; i++)
-    ids[i] = items[i].value;
+      for (guint32 i = first; i < end; i++)
+        items[i].key = -duration[items[i].value];
+      if (!wpl_sort_until_cancelled (items + first, end - first, self->cancellable))
+        return;
+      for (guint32 i = first; i < end; i++)
+        items[i].key = start;
+    }
+}
+
+/* Leaves each slice's lane in by_time. The slices up to @horizon are this thread's own. */
+static gboolean
+find_parents (WplBuilder *self, WplSliceId first, WplSliceId end, WplSliceId horizon, Lanes *lanes)
+{
+  WplSortItem *sorted = self->sorted;
+  const gint64 *duration = self->trace->slices.duration;
+  gint64 *start = self->trace->slices.start;
+  WplSliceId *parent = self->trace->slices.parent;
+  guint *lane_of = self->by_time;
+  WplSliceId open = WPL_NO_SLICE;
+
+  for (WplSliceId i = first; i < end; i++)
+    {
+      gint64 begins = sorted[i].key;
+      gint64 ends = begins + duration[sorted[i].value];
+
+      if (wpl_builder_is_cancelled_at (self, i))
+        return FALSE;
+      __builtin_prefetch (duration + sorted[MIN (i + WPL_LOOKAHEAD, horizon - 1)].value);
+
+      while (open != WPL_NO_SLICE && start[open] + sorted[open].key < MAX (ends, begins + 1))
+        open = parent[open];
+      start[i] = begins;
+      sorted[i].key = ends - begins;
+      parent[i] = open;
+      lane_of[i] = lanes_take (lanes, open == WPL_NO_SLICE ? 0 : lane_of[open] + 1, begins, ends);
+      open = i;
+    }
+  return TRUE;
+}
+
+/* Returns where each of the track's lanes ends, or NULL if cancelled. */
+static guint32 *
+nest_track (WplBuilder *self, WplTrack *track, WplSliceId horizon)
+{
+  WplSliceId first = track->first_slice;
+  WplSliceId end = first + track->n_slices;
+  Lanes lanes = { 0 };
+  g_autofree guint32 *next = NULL;
+  gboolean is_nested;
+
+  if (first == end ||
+      !wpl_sort_until_cancelled (self->sorted + first, track->n_slices, self->cancellable))
+    return NULL;
+  order_ties (self, self->sorted + first, track->n_slices);
+  is_nested = !g_cancellable_is_cancelled (self->cancellable) &&
+              find_parents (self, first, end, horizon, &lanes);
+  g_free (lanes.free_from);
+  next = lanes.n_slices;
+  if (!is_nested)
+    return NULL;
+
+  track->n_lanes = lanes.n_used;
+  for (guint32 lane = 0, id = first; lane < lanes.n_used; lane++)
+    {
+      id += next[lane];
+      next[lane] = id - next[lane];
+    }
+  for (WplSliceId i = first; i < end; i++)
+    self->by_time[i] = next[self->by_time[i]]++;
+  return g_steal_pointer (&next);
 }
 
 static void
-nest_track (WplBuilder *self, guint track_index, GCancellable *cancellable)
+nest_tracks (gpointer data, guint32 first, guint32 end)
 {
-  WplSlices *slices = &self->trace->slices;
-  WplTrack *track = wpl_builder_get_track (self, track_index);
-  WplSliceId *ids = self->by_time + track->first_slice;
-  guint *lane_of = self->track;
-  WplSliceId open = WPL_NO_SLICE;
-  WplSliceId next = track->first_slice;
-  Lanes lanes = { 0 };
+  Nesting *nesting = data;
+  const WplTrack *last = wpl_builder_get_track (nesting->builder, end - 1);
 
-  sort_track (slices, ids, track->n_slices);
-
-  for (guint32 i = 0; i < track->n_slices; i++)
-    {
-      WplSliceId id = ids[i];
-      gint64 start = slices->start[id];
-      gint64 end = wpl_slice_end (slices, id);
-
-      if (i % CANCEL_INTERVAL == 0 && g_cancellable_is_cancelled (cancellable))
-        goto out;
-
-      while (open != WPL_NO_SLICE && wpl_slice_end (slices, open) < MAX (end, start + 1))
-        open = slices->parent[open];
-      slices->parent[id] = open;
-      lane_of[id] = lanes_take (&lanes, open == WPL_NO_SLICE ? 0 : lane_of[open] + 1, start, end);
-      open = id;
-    }
-
-  track->first_lane = self->trace->lanes->len;
-  track->n_lanes = lanes.n_used;
-  for (guint i = 0; i < lanes.n_used; i++)
-    {
-      WplLane lane = { track_index, next, next + lanes.n_slices[i] };
-
-      g_array_append_val (self->trace->lanes, lane);
-      lanes.n_slices[i] = next;
-      next = lane.end;
-    }
-  for (guint32 i = 0; i < track->n_slices; i++)
-    self->track[ids[i]] = lanes.n_slices[lane_of[ids[i]]]++;
-
-out:
-  g_free (lanes.free_from);
-  g_free (lanes.n_slices);
+  for (guint32 i = first; i < end; i++)
+    nesting->lane_ends[i] =
+        nest_track (nesting->builder, wpl_builder_get_track (nesting->builder, i),
+                    last->first_slice + last->n_slices);
 }
 
-void
-wpl_builder_nest (WplBuilder *self, GCancellable *cancellable)
+gboolean
+wpl_builder_nest (WplBuilder *self)
 {
   WplSlices *slices = &self->trace->slices;
+  guint n_tracks = self->trace->tracks->len;
+  g_autofree guint32 **lane_ends = g_new0 (guint32 *, n_tracks);
+  guint64 tracks_per_block =
+      (guint64) n_tracks * WPL_PARALLEL_ROWS / MAX (slices->count, WPL_PARALLEL_ROWS);
+  gboolean is_nested;
 
-  self->by_time = g_new (WplSliceId, MAX (slices->count, 1));
-  slices->parent = g_new (WplSliceId, slices->count);
-  group_by_track (self);
+  self->by_time = g_steal_pointer (&self->track);
+  slices->parent = wpl_large_new (WplSliceId, slices->count);
+  is_nested = wpl_parallel_for (n_tracks, tracks_per_block, nest_tracks,
+                                &(Nesting){ self, lane_ends }, self->cancellable);
 
-  for (guint i = 0; i < self->trace->tracks->len && !g_cancellable_is_cancelled (cancellable); i++)
-    nest_track (self, i, cancellable);
+  for (guint i = 0; i < n_tracks; i++)
+    {
+      WplTrack *track = wpl_builder_get_track (self, i);
+      WplLane lane = { .track = i, .end = track->first_slice };
+
+      track->first_lane = self->trace->lanes->len;
+      for (guint index = 0; index < track->n_lanes; index++)
+        {
+          lane.first = lane.end;
+          lane.end = lane_ends[i][index];
+          g_array_append_val (self->trace->lanes, lane);
+        }
+      g_free (lane_ends[i]);
+    }
+  return is_nested;
 }

@@ -3,14 +3,26 @@
 
 #include "model/wpl-builder-private.h"
 
+#include "model/wpl-large.h"
+
+static gsize
+count_digits (const char *text)
+{
+  const char *end = text;
+
+  while (g_ascii_isdigit (*end))
+    end++;
+  return end - text;
+}
+
 /* Compares runs of digits by their value, so that "Stream 7" comes before "Stream 12". */
 static int
 compare_naturally (const char *a, const char *b)
 {
   while (*a != '\0' && *b != '\0')
     {
-      gsize a_digits = strspn (a, G_CSET_DIGITS);
-      gsize b_digits = strspn (b, G_CSET_DIGITS);
+      gsize a_digits = count_digits (a);
+      gsize b_digits = count_digits (b);
       gsize length = MAX (1, MIN (a_digits, b_digits));
       int order = memcmp (a, b, length);
 
@@ -62,6 +74,35 @@ compare_tracks (gconstpointer a_index, gconstpointer b_index, gpointer user_data
   return order != 0 ? order : compare_naturally (a->name, b->name);
 }
 
+/* In small arrays of their own, since a track takes a whole cache line. */
+static gboolean
+count_slices (WplBuilder *self)
+{
+  const WplSlices *slices = &self->trace->slices;
+  guint n_tracks = self->trace->tracks->len;
+  g_autofree guint32 *counts = g_new0 (guint32, n_tracks);
+  g_autofree guint8 *has_work = g_new0 (guint8, n_tracks);
+  g_autofree guint8 *is_work = g_new (guint8, slices->n_labels);
+
+  for (guint32 i = 0; i < slices->n_labels; i++)
+    is_work[i] = wpl_kind_is_gpu_work (slices->labels[i].kind);
+  for (WplSliceId id = 0; id < slices->count; id++)
+    {
+      if (wpl_builder_is_cancelled_at (self, id))
+        return FALSE;
+      counts[self->track[id]]++;
+      has_work[self->track[id]] |= is_work[slices->label[id]];
+    }
+
+  for (guint i = 0; i < n_tracks; i++)
+    {
+      wpl_builder_get_track (self, i)->n_slices = counts[i];
+      if (has_work[i])
+        wpl_builder_get_track (self, i)->kind = WPL_TRACK_STREAM;
+    }
+  return TRUE;
+}
+
 static GArray *
 sort_used_tracks (WplBuilder *self)
 {
@@ -86,9 +127,6 @@ renumber_tracks (WplBuilder *self, const guint *place)
 {
   guint kept = 0;
 
-  for (WplSliceId id = 0; id < self->trace->slices.count; id++)
-    self->track[id] = place[self->track[id]];
-
   for (guint i = 0; i < self->sample_rows->len; i++)
     {
       WplSampleRow *row = &g_array_index (self->sample_rows, WplSampleRow, i);
@@ -107,8 +145,31 @@ renumber_tracks (WplBuilder *self, const guint *place)
   g_array_set_size (self->flow_points, kept);
 }
 
-void
-wpl_builder_order_tracks (WplBuilder *self)
+/* Uses up @place. */
+static gboolean
+group_by_track (WplBuilder *self, guint *place, guint n_places)
+{
+  const WplSlices *slices = &self->trace->slices;
+  WplSliceId *next = place;
+  WplSortItem *sorted = self->sorted = wpl_large_new (WplSortItem, slices->count);
+
+  for (guint i = 0; i < n_places; i++)
+    if (place[i] != G_MAXUINT)
+      next[i] = wpl_builder_get_track (self, place[i])->first_slice;
+
+  for (WplSliceId id = 0; id < slices->count; id++)
+    {
+      if (wpl_builder_is_cancelled_at (self, id))
+        return FALSE;
+      __builtin_prefetch (sorted + next[self->track[MIN (id + WPL_LOOKAHEAD, slices->count - 1)]],
+                          TRUE);
+      sorted[next[self->track[id]]++] = (WplSortItem){ slices->start[id], id };
+    }
+  return TRUE;
+}
+
+static gboolean
+order_counted_tracks (WplBuilder *self)
 {
   WplTrace *trace = self->trace;
   g_autoptr (GArray) used = sort_used_tracks (self);
@@ -148,4 +209,11 @@ wpl_builder_order_tracks (WplBuilder *self)
     }
 
   renumber_tracks (self, place);
+  return group_by_track (self, place, old_tracks->len);
+}
+
+gboolean
+wpl_builder_order_tracks (WplBuilder *self)
+{
+  return count_slices (self) && order_counted_tracks (self);
 }

@@ -1,9 +1,12 @@
-/* The state that the stages of wpl_builder_finish() share. Until the last stage, slice ids are
- * the order of arrival. */
+/* The state that the stages of wpl_builder_finish() share. Each stage returns FALSE if cancelled.
+ *
+ * Slices pass through three orders: that of their arrival; by time, which is track by track with
+ * the outermost first among those that start together; and the trace's own, lane by lane. */
 
 #pragma once
 
 #include "model/wpl-builder.h"
+#include "model/wpl-sort.h"
 #include "model/wpl-trace-private.h"
 
 typedef struct
@@ -21,19 +24,35 @@ struct _WplBuilder
   gsize args_capacity;
   gboolean overflowed;
   gboolean distrust_zero;
+  GCancellable *cancellable; /* while finishing */
 
-  guint *track;         /* per slice; nesting turns it into the slice's place in the trace */
-  guint64 *correlation; /* per slice */
-  WplSliceId *by_time;  /* each track's slices, outermost first among those that start together */
+  guint *track;         /* of each slice, until they are sorted */
+  guint64 *correlation; /* a column like the trace's own */
   GArray *flow_points;
   GArray *sample_rows;
+
+  /* By time: each slice's number of arrival, and its id in the trace. */
+  WplSortItem *sorted;
+  WplSliceId *by_time;
 };
 
-/* Sorts processes and tracks for display and drops the empty ones. */
-void wpl_builder_order_tracks (WplBuilder *self);
+/* Sorts processes and tracks for display, drops the empty ones, and fills `sorted` track by track,
+ * with starts as keys. */
+gboolean wpl_builder_order_tracks (WplBuilder *self);
 
-/* Fills by_time, the parent column and the lanes. */
-void wpl_builder_nest (WplBuilder *self, GCancellable *cancellable);
+/* Sorts each track, and fills by_time and the lanes. It leaves the start and parent columns by
+ * time, and durations as the keys of `sorted`. */
+gboolean wpl_builder_nest (WplBuilder *self);
+
+/* Brings every column into the trace's order. */
+gboolean wpl_builder_place (WplBuilder *self);
 
 /* Fills the cause column and the flows. */
-void wpl_builder_link (WplBuilder *self);
+gboolean wpl_builder_link (WplBuilder *self);
+
+/* For loops that no one thread should be held up in for long. */
+static inline gboolean
+wpl_builder_is_cancelled_at (WplBuilder *self, guint32 step)
+{
+  return G_UNLIKELY (step % (1 << 16) == 0) && g_cancellable_is_cancelled (self->cancellable);
+}

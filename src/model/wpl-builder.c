@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "model/wpl-error.h"
-#include "model/wpl-sort.h"
+#include "model/wpl-large.h"
 
 #define MAX_SLICES (G_MAXUINT32 / 2)
 #define MAX_ARGS_SIZE ((gsize) G_MAXUINT32)
@@ -26,6 +26,7 @@ wpl_builder_free (WplBuilder *self)
   g_clear_object (&self->trace);
   g_free (self->track);
   g_free (self->correlation);
+  g_free (self->sorted);
   g_free (self->by_time);
   g_array_unref (self->flow_points);
   g_array_unref (self->sample_rows);
@@ -102,7 +103,7 @@ wpl_builder_add_label (WplBuilder *self, const WplLabel *label)
   if (slices->n_labels == self->label_capacity)
     {
       self->label_capacity = MAX (256, 2 * self->label_capacity);
-      slices->labels = g_renew (WplLabel, slices->labels, self->label_capacity);
+      slices->labels = wpl_large_renew (WplLabel, slices->labels, self->label_capacity);
     }
   slices->labels[slices->n_labels] = *label;
   return slices->n_labels++;
@@ -129,7 +130,7 @@ wpl_builder_add_args (WplBuilder *self, const guint8 *lists, gsize size)
   if (offset + size > self->args_capacity)
     {
       self->args_capacity = 2 * (offset + size);
-      self->trace->args = g_realloc (self->trace->args, self->args_capacity);
+      self->trace->args = wpl_large_renew (guint8, self->trace->args, self->args_capacity);
     }
   memcpy (self->trace->args + offset, lists, size);
   self->args_size += size;
@@ -148,13 +149,13 @@ grow_slices (WplBuilder *self)
   WplSlices *slices = &self->trace->slices;
   gsize capacity = MAX (1024, 2 * self->slice_capacity);
 
-  slices->start = g_renew (gint64, slices->start, capacity);
-  slices->duration = g_renew (gint64, slices->duration, capacity);
-  slices->label = g_renew (guint32, slices->label, capacity);
-  slices->args = g_renew (guint32, slices->args, capacity);
-  slices->flags = g_renew (guint8, slices->flags, capacity);
-  self->track = g_renew (guint, self->track, capacity);
-  self->correlation = g_renew (guint64, self->correlation, capacity);
+  slices->start = wpl_large_renew (gint64, slices->start, capacity);
+  slices->duration = wpl_large_renew (gint64, slices->duration, capacity);
+  slices->label = wpl_large_renew (guint32, slices->label, capacity);
+  slices->args = wpl_large_renew (guint32, slices->args, capacity);
+  slices->flags = wpl_large_renew (guint8, slices->flags, capacity);
+  self->track = wpl_large_renew (guint, self->track, capacity);
+  self->correlation = wpl_large_renew (guint64, self->correlation, capacity);
   self->slice_capacity = capacity;
 }
 
@@ -162,7 +163,7 @@ void
 wpl_builder_add_slice (WplBuilder *self, const WplSliceRow *row)
 {
   WplSlices *slices = &self->trace->slices;
-  WplTrack *track = wpl_builder_get_track (self, row->track);
+
   WplSliceId id = slices->count;
 
   if (G_UNLIKELY (id == self->slice_capacity))
@@ -183,10 +184,6 @@ wpl_builder_add_slice (WplBuilder *self, const WplSliceRow *row)
   self->track[id] = row->track;
   self->correlation[id] = row->correlation;
   slices->count++;
-
-  track->n_slices++;
-  if (wpl_kind_is_gpu_work (slices->labels[row->label].kind))
-    track->kind = WPL_TRACK_STREAM;
 }
 
 void
@@ -255,7 +252,7 @@ extend_range (WplRange *range, gint64 start, gint64 end)
   range->end = MAX (range->end, end);
 }
 
-static void
+static gboolean
 measure_extent (WplBuilder *self)
 {
   WplSlices *slices = &self->trace->slices;
@@ -264,6 +261,8 @@ measure_extent (WplBuilder *self)
 
   for (WplSliceId id = 0; id < slices->count; id++)
     {
+      if (wpl_builder_is_cancelled_at (self, id))
+        return FALSE;
       any_open |= slices->duration[id] == WPL_DURATION_OPEN;
       if (self->distrust_zero && slices->start[id] == 0)
         slices->flags[id] |= WPL_SLICE_UNTIMED;
@@ -285,18 +284,20 @@ measure_extent (WplBuilder *self)
         slices->duration[id] = MAX (0, self->trace->extent.end - slices->start[id]);
         slices->flags[id] |= WPL_SLICE_UNFINISHED;
       }
+  return TRUE;
 }
 
-static void
+static gboolean
 place_samples (WplBuilder *self)
 {
   guint count = self->sample_rows->len;
-  g_autofree WplSortItem *order = g_new (WplSortItem, count);
+  g_autofree WplSortItem *order = wpl_large_new (WplSortItem, count);
   g_autofree guint32 *placed = g_new0 (guint32, self->trace->tracks->len);
 
   for (guint i = 0; i < count; i++)
     order[i] = (WplSortItem){ g_array_index (self->sample_rows, WplSampleRow, i).sample.time, i };
-  wpl_sort (order, count);
+  if (!wpl_sort_until_cancelled (order, count, self->cancellable))
+    return FALSE;
 
   g_array_set_size (self->trace->samples, count);
   for (guint i = 0; i < count; i++)
@@ -305,74 +306,10 @@ place_samples (WplBuilder *self)
       guint32 at = wpl_builder_get_track (self, row->track)->first_sample + placed[row->track]++;
 
       g_array_index (self->trace->samples, WplSample, at) = row->sample;
+      if (wpl_builder_is_cancelled_at (self, i))
+        return FALSE;
     }
-}
-
-/* Moves every row to its place. @spare is a column of the same width whose content is no longer
- * needed; the two trade roles, so that no fresh memory is touched. */
-#define PLACE_COLUMN(column, spare, place, count)  \
-  G_STMT_START                                     \
-  {                                                \
-    gpointer unplaced = (column);                  \
-                                                   \
-    for (WplSliceId row = 0; row < (count); row++) \
-      (spare)[(place)[row]] = (column)[row];       \
-    (column) = (spare);                            \
-    (spare) = unplaced;                            \
-  }                                                \
-  G_STMT_END
-
-static void
-renumber (WplSliceId *ids, guint32 count, const WplSliceId *place)
-{
-  for (guint32 i = 0; i < count; i++)
-    if (ids[i] != WPL_NO_SLICE)
-      ids[i] = place[ids[i]];
-}
-
-static int
-compare_flows (gconstpointer a_flow, gconstpointer b_flow, gpointer strings)
-{
-  const WplFlow *a = a_flow;
-  const WplFlow *b = b_flow;
-
-  if (a->from != b->from)
-    return a->from < b->from ? -1 : 1;
-  if (a->to != b->to)
-    return a->to < b->to ? -1 : 1;
-  if (a->category != b->category)
-    return strcmp (wpl_strings_get (strings, a->category), wpl_strings_get (strings, b->category));
-  return strcmp (wpl_strings_get (strings, a->name), wpl_strings_get (strings, b->name));
-}
-
-static void
-place_slices (WplBuilder *self)
-{
-  WplSlices *slices = &self->trace->slices;
-  const WplSliceId *place = self->track;
-  guint32 count = slices->count;
-  g_autofree gint64 *wide = (gint64 *) g_steal_pointer (&self->correlation);
-  g_autofree guint32 *narrow = g_steal_pointer (&self->by_time);
-  g_autofree guint8 *bytes = g_new (guint8, count);
-
-  renumber (slices->parent, count, place);
-  renumber (slices->cause, count, place);
-  for (guint i = 0; i < self->trace->flows->len; i++)
-    {
-      WplFlow *flow = &g_array_index (self->trace->flows, WplFlow, i);
-
-      flow->from = place[flow->from];
-      flow->to = place[flow->to];
-    }
-  g_array_sort_with_data (self->trace->flows, compare_flows, self->trace->strings);
-
-  PLACE_COLUMN (slices->start, wide, place, count);
-  PLACE_COLUMN (slices->duration, wide, place, count);
-  PLACE_COLUMN (slices->label, narrow, place, count);
-  PLACE_COLUMN (slices->parent, narrow, place, count);
-  PLACE_COLUMN (slices->cause, narrow, place, count);
-  PLACE_COLUMN (slices->args, narrow, place, count);
-  PLACE_COLUMN (slices->flags, bytes, place, count);
+  return TRUE;
 }
 
 WplTrace *
@@ -383,18 +320,14 @@ wpl_builder_finish (WplBuilder *self, GCancellable *cancellable, GError **error)
   if (!wpl_builder_check_limits (self, error))
     return NULL;
 
-  measure_extent (self);
-  wpl_builder_order_tracks (self);
-  place_samples (self);
-  wpl_builder_nest (self, cancellable);
-  if (g_cancellable_set_error_if_cancelled (cancellable, error))
-    return NULL;
+  self->cancellable = cancellable;
+  if (!measure_extent (self) || !wpl_builder_order_tracks (self) || !place_samples (self) ||
+      !wpl_builder_nest (self) || !wpl_builder_place (self) || !wpl_builder_link (self))
+    {
+      g_cancellable_set_error_if_cancelled (cancellable, error);
+      return NULL;
+    }
 
-  wpl_builder_link (self);
-  if (g_cancellable_set_error_if_cancelled (cancellable, error))
-    return NULL;
-
-  place_slices (self);
   wpl_zoom_index_init (&self->trace->zoom_index, self->trace->slices.duration,
                        self->trace->slices.count);
   return g_steal_pointer (&self->trace);

@@ -20,6 +20,5 @@ wpl_strings_intern (WplStrings *self, const char *text, gsize length, const char
 WplStringId wpl_strings_add (WplStrings *self, const char *text);
 
 const char *wpl_strings_get (WplStrings *self, WplStringId id);
-gsize wpl_strings_get_memory_size (WplStrings *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WplStrings, wpl_strings_free)

@@ -410,6 +410,7 @@ wpl_json_import_add_batch (WplJsonImport *self, const WplJsonBatch *batch)
   if (args == 0)
     return;
 
+  wpl_json_tracks_prefetch (self->tracks, batch);
   if (batch->has_stacks || self->waiting->len > 0)
     hold (batch, args, self->waiting);
   else

@@ -120,12 +120,15 @@ read_time (const char *at, gint64 *time)
 HOT WplStringId
 intern (WplJsonParser *self, const char *text, gsize length)
 {
-  WplJsonCacheEntry *entry = &self->cache[wpl_hash_bytes (text, length) % WPL_JSON_CACHE_SIZE];
+  guint64 hash = wpl_hash_bytes (text, length);
+  WplJsonCacheEntry *entry = &self->cache[hash % WPL_JSON_CACHE_SIZE];
 
-  if (G_UNLIKELY (entry->length != length || memcmp (entry->text, text, length) != 0))
+  if (G_UNLIKELY (entry->hash != hash || entry->length != length ||
+                  !wpl_bytes_equal (entry->text, text, length)))
     {
       entry->id = wpl_strings_intern (self->strings, text, length, &entry->text);
       entry->length = length;
+      entry->hash = hash;
     }
   return entry->id;
 }

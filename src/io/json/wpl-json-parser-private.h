@@ -25,6 +25,7 @@ struct _WplJsonGlue
 
 typedef struct
 {
+  guint64 hash; /* tells most misses without a look at the text */
   const char *text;
   guint32 length;
   WplStringId id;

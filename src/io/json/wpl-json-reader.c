@@ -3,11 +3,9 @@
 #include "io/json/wpl-json-document.h"
 #include "io/json/wpl-json-token.h"
 #include "io/wpl-pipeline.h"
+#include "model/wpl-parallel.h"
 
 #define DEFAULT_CHUNK_SIZE (256 * 1024)
-
-/* Importing is serial, and more threads than this would only wait for it. */
-#define MAX_THREADS 8
 
 typedef struct
 {
@@ -83,8 +81,7 @@ import_chunk (gpointer data, guint index, guint thread, GError **error)
 static gboolean
 run (Reader *self, const WplJsonTuning *tuning, GError **error)
 {
-  guint n_threads =
-      tuning->n_threads != 0 ? tuning->n_threads : MIN (g_get_num_processors (), MAX_THREADS);
+  guint n_threads = tuning->n_threads != 0 ? tuning->n_threads : wpl_parallel_count_threads ();
   WplPipeline pipeline = { n_threads, 2 * n_threads, self, fill_chunk, parse_chunk, import_chunk };
   g_autofree Slot *slots = self->slots = g_new0 (Slot, pipeline.n_slots);
   g_autofree WplJsonParser **parsers = self->parsers = g_new (WplJsonParser *, n_threads);

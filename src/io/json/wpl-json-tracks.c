@@ -1,9 +1,9 @@
 #include "io/json/wpl-json-tracks.h"
 
+#include "io/json/wpl-json-threads.h"
 #include "io/wpl-json-tree.h"
 #include "model/wpl-hash.h"
 
-#define CACHE_SIZE 64
 #define MAX_DEVICE_LIST_SIZE (1024 * 1024)
 
 typedef struct
@@ -27,9 +27,9 @@ struct _WplJsonTracks
   WplBuilder *builder;
   WplStrings *strings;
   GHashTable *processes;
-  GHashTable *tracks;
+  GHashTable *tracks; /* other than threads */
+  WplJsonThreads threads;
   GHashTable *threads_by_tid; /* made on demand */
-  const Track *recent_threads[CACHE_SIZE];
 };
 
 static guint
@@ -58,6 +58,7 @@ wpl_json_tracks_new (WplBuilder *builder)
   self->strings = wpl_builder_get_strings (builder);
   self->processes = g_hash_table_new_full (g_int64_hash, g_int64_equal, NULL, g_free);
   self->tracks = g_hash_table_new_full (track_hash, track_equal, g_free, NULL);
+  wpl_json_threads_init (&self->threads);
   return self;
 }
 
@@ -67,6 +68,7 @@ wpl_json_tracks_free (WplJsonTracks *self)
   g_hash_table_unref (self->processes);
   g_hash_table_unref (self->tracks);
   g_clear_pointer (&self->threads_by_tid, g_hash_table_unref);
+  wpl_json_threads_clear (&self->threads);
   g_free (self);
 }
 
@@ -106,24 +108,29 @@ add_track (WplJsonTracks *self, const Track *key, const char *tid)
   return track;
 }
 
+static G_GNUC_NO_INLINE guint
+add_thread (WplJsonTracks *self, WplJsonOwner pid, WplJsonOwner tid)
+{
+  g_autofree char *text = owner_to_text (self, tid);
+  guint track =
+      wpl_builder_add_track (self->builder, get_process (self, pid)->index, text, WPL_TRACK_THREAD);
+
+  wpl_json_threads_add (&self->threads, pid, tid, track);
+  return track;
+}
+
 guint
 wpl_json_tracks_get_thread (WplJsonTracks *self, WplJsonOwner pid, WplJsonOwner tid)
 {
-  const Track **recent = &self->recent_threads[(guint64) (pid ^ tid >> 1) % CACHE_SIZE];
+  guint track_plus_one = wpl_json_threads_find (&self->threads, pid, tid)->track_plus_one;
 
-  if (G_UNLIKELY (*recent == NULL || (*recent)->pid != pid || (*recent)->identity != tid))
-    {
-      Track key = { pid, tid, WPL_TRACK_THREAD, 0 };
+  return G_LIKELY (track_plus_one != 0) ? track_plus_one - 1 : add_thread (self, pid, tid);
+}
 
-      *recent = g_hash_table_lookup (self->tracks, &key);
-      if (*recent == NULL)
-        {
-          g_autofree char *text = owner_to_text (self, tid);
-
-          *recent = add_track (self, &key, text);
-        }
-    }
-  return (*recent)->index;
+void
+wpl_json_tracks_prefetch (WplJsonTracks *self, const WplJsonBatch *batch)
+{
+  wpl_json_threads_prefetch (&self->threads, batch);
 }
 
 guint
@@ -164,25 +171,34 @@ wpl_json_tracks_get_global (WplJsonTracks *self)
   return wpl_json_tracks_get_async (self, 2 * WPL_EMPTY_STRING + 1, WPL_EMPTY_STRING);
 }
 
+/* Where several processes have the tid, the first in the file wins. */
+static GHashTable *
+index_pids_by_tid (const WplJsonThreads *threads)
+{
+  GHashTable *by_tid = g_hash_table_new_full (g_int64_hash, g_int64_equal, NULL, g_free);
+
+  for (const WplJsonThread *slot = threads->slots; slot <= threads->slots + threads->mask; slot++)
+    {
+      const WplJsonThread *rival = g_hash_table_lookup (by_tid, &slot->tid);
+
+      if (slot->track_plus_one != 0 &&
+          (rival == NULL || slot->track_plus_one < rival->track_plus_one))
+        {
+          WplJsonThread *copy = g_memdup2 (slot, sizeof *slot);
+
+          g_hash_table_replace (by_tid, &copy->tid, copy);
+        }
+    }
+  return by_tid;
+}
+
 WplJsonOwner
 wpl_json_tracks_find_pid (WplJsonTracks *self, WplJsonOwner tid)
 {
-  const Track *found;
+  const WplJsonThread *found;
 
   if (self->threads_by_tid == NULL)
-    {
-      GHashTableIter iter;
-      Track *track;
-
-      self->threads_by_tid = g_hash_table_new (g_int64_hash, g_int64_equal);
-      g_hash_table_iter_init (&iter, self->tracks);
-      while (g_hash_table_iter_next (&iter, (gpointer *) &track, NULL))
-        {
-          found = g_hash_table_lookup (self->threads_by_tid, &track->identity);
-          if (track->kind == WPL_TRACK_THREAD && (found == NULL || track->index < found->index))
-            g_hash_table_insert (self->threads_by_tid, &track->identity, track);
-        }
-    }
+    self->threads_by_tid = index_pids_by_tid (&self->threads);
   found = g_hash_table_lookup (self->threads_by_tid, &tid);
   return found != NULL ? found->pid : 0;
 }

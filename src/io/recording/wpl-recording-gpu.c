@@ -90,7 +90,7 @@ get_stream (WplRecordedProcess *self, const WplGpuRecord *work)
   index = wpl_recording_get_track (recording, GPOINTER_TO_UINT (process), WPL_TRACK_STREAM,
                                    self->header.pid, work->stream);
   track = wpl_builder_get_track (recording->builder, index);
-  if (track->n_slices == 0 && recording->n_gpu_processes > 1)
+  if (*track->name == '\0' && recording->n_gpu_processes > 1)
     {
       g_autofree char *name =
           g_strdup_printf (_ ("Stream %u of process %u"), work->stream, self->header.pid);

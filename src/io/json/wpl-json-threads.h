@@ -1,0 +1,40 @@
+/* From a pid and tid to their track. Every event looks here, so it is one flat table. */
+
+#pragma once
+
+#include "io/json/wpl-json-event.h"
+#include "model/wpl-hash.h"
+
+typedef struct
+{
+  WplJsonOwner pid;
+  WplJsonOwner tid;
+  guint track_plus_one; /* 0 while free */
+} WplJsonThread;
+
+typedef struct
+{
+  WplJsonThread *slots;
+  gsize mask;
+  gsize n_used;
+} WplJsonThreads;
+
+void wpl_json_threads_init (WplJsonThreads *self);
+void wpl_json_threads_clear (WplJsonThreads *self);
+void wpl_json_threads_add (WplJsonThreads *self, WplJsonOwner pid, WplJsonOwner tid, guint track);
+
+/* In a table too large for the cache, this spares each of the batch's events a wait. */
+void wpl_json_threads_prefetch (const WplJsonThreads *self, const WplJsonBatch *batch);
+
+/* The thread's slot, or the free one where it would go. */
+static inline WplJsonThread *
+wpl_json_threads_find (const WplJsonThreads *self, WplJsonOwner pid, WplJsonOwner tid)
+{
+  for (gsize at = wpl_hash_pair (pid, tid);; at++)
+    {
+      WplJsonThread *slot = &self->slots[at & self->mask];
+
+      if (G_LIKELY (slot->tid == tid && slot->pid == pid) || slot->track_plus_one == 0)
+        return slot;
+    }
+}
