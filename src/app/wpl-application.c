@@ -2,6 +2,7 @@
 
 #include "app/wpl-application.h"
 
+#include <glib-unix.h>
 #include <glib/gi18n.h>
 #include <gtksourceview/gtksource.h>
 
@@ -27,6 +28,28 @@ quit (GSimpleAction *action, GVariant *parameter, gpointer application)
     gtk_window_close (window->data);
 }
 
+/* Once only, so that a second signal ends an app that is asking about unsaved changes. */
+static gboolean
+on_signal (gpointer application)
+{
+  for (const GList *window = gtk_application_get_windows (application); window != NULL;
+       window = window->next)
+    gtk_widget_activate_action (window->data, "win.stop", NULL);
+  quit (NULL, NULL, application);
+  return G_SOURCE_REMOVE;
+}
+
+static void
+quit_on_signals (GApplication *application)
+{
+  static const int numbers[] = { SIGINT, SIGTERM, SIGHUP };
+  struct sigaction previous;
+
+  for (guint i = 0; i < G_N_ELEMENTS (numbers); i++)
+    if (sigaction (numbers[i], NULL, &previous) == 0 && previous.sa_handler != SIG_IGN)
+      g_unix_signal_add (numbers[i], on_signal, application);
+}
+
 static void
 wpl_application_startup (GApplication *application)
 {
@@ -50,6 +73,7 @@ wpl_application_startup (GApplication *application)
   G_APPLICATION_CLASS (wpl_application_parent_class)->startup (application);
 
   gtk_source_init ();
+  quit_on_signals (application);
   gtk_window_set_default_icon_name (WPL_APP_ID);
   g_action_map_add_action_entries (G_ACTION_MAP (application), actions, G_N_ELEMENTS (actions),
                                    application);

@@ -104,7 +104,7 @@ inspect_in_thread (GTask *task, gpointer document, gpointer data, GCancellable *
   gsize size;
 
   if (info != NULL && g_file_info_get_file_type (info) != G_FILE_TYPE_REGULAR)
-    obstacle = _ ("It is not a text file");
+    obstacle = _ ("It is not a regular file, nor a link to one");
   else if (info != NULL && g_file_info_get_size (info) > MAX_FILE_SIZE)
     obstacle = _ ("It is too large to edit. If it is a trace, use File → Open Trace");
   else if (info != NULL && g_file_load_contents (file, cancellable, &text, &size, NULL, &error))

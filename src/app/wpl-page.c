@@ -6,6 +6,8 @@
 #include "app/wpl-saving.h"
 #include "widgets/wpl-region-gutter.h"
 
+#define RECOVERY_MILLISECONDS 150
+
 struct _WplPage
 {
   AdwBin parent_instance;
@@ -16,6 +18,7 @@ struct _WplPage
   WplDocument *document;
   WplCodeBuffer *buffer; /* the document's */
   WplWorkspace *workspace;
+  guint recovery;
   WplLines wanted_lines; /* of the region that is added once the document is saved */
 };
 
@@ -34,6 +37,56 @@ show_position (WplPage *self)
   gtk_label_set_text (self->position, text);
 }
 
+static gboolean
+is_own (WplPage *self, const WplRegion *region)
+{
+  return !region->is_lost && g_str_equal (region->path, wpl_document_get_path (self->document));
+}
+
+static WplPythonSource *
+scan_buffer (WplPage *self)
+{
+  g_autofree char *text = NULL;
+
+  g_object_get (self->buffer, "text", &text, NULL);
+  return wpl_python_source_new (text, strlen (text));
+}
+
+/* Where the marks are in doubt, a region whose own first and last line are there goes to those. */
+static void
+recover_regions (gpointer user_data)
+{
+  WplPage *self = user_data;
+  const GPtrArray *regions = wpl_workspace_get_regions (self->workspace);
+  g_autoptr (WplPythonSource) source = NULL;
+
+  g_clear_handle_id (&self->recovery, g_source_remove);
+  for (guint i = 0; i < regions->len; i++)
+    {
+      g_autoptr (WplRegion) region = NULL;
+
+      if (!is_own (self, regions->pdata[i]) ||
+          wpl_code_buffer_is_intact (self->buffer, ((WplRegion *) regions->pdata[i])->id))
+        continue;
+      if (source == NULL)
+        source = scan_buffer (self);
+      region = wpl_region_copy (regions->pdata[i]);
+      wpl_region_locate (region, source);
+      if (region->is_lost)
+        continue;
+      wpl_code_buffer_unmark (self->buffer, region->id);
+      wpl_code_buffer_mark (
+          self->buffer, &(WplMarkedLines){ region->id, region->lines.first, region->lines.last });
+    }
+}
+
+static void
+on_edited (WplPage *self)
+{
+  g_clear_handle_id (&self->recovery, g_source_remove);
+  self->recovery = g_timeout_add_once (RECOVERY_MILLISECONDS, recover_regions, self);
+}
+
 static void
 mark_regions (WplPage *self)
 {
@@ -47,6 +100,7 @@ mark_regions (WplPage *self)
         if (wpl_workspace_find_region (self->workspace,
                                        g_array_index (marked, WplMarkedLines, i).id) == NULL)
           wpl_code_buffer_unmark (self->buffer, g_array_index (marked, WplMarkedLines, i).id);
+      recover_regions (self);
       return;
     }
 
@@ -55,7 +109,7 @@ mark_regions (WplPage *self)
     {
       const WplRegion *region = regions->pdata[i];
 
-      if (!region->is_lost && g_str_equal (region->path, wpl_document_get_path (self->document)))
+      if (is_own (self, region))
         wpl_code_buffer_mark (
             self->buffer, &(WplMarkedLines){ region->id, region->lines.first, region->lines.last });
     }
@@ -64,9 +118,11 @@ mark_regions (WplPage *self)
 static void
 on_saved (WplPage *self)
 {
-  g_autoptr (GArray) marked = wpl_code_buffer_list_regions (self->buffer);
+  g_autoptr (GArray) marked = NULL;
   g_autoptr (GError) error = NULL;
 
+  recover_regions (self);
+  marked = wpl_code_buffer_list_regions (self->buffer);
   if (!wpl_workspace_move_regions (self->workspace, wpl_document_get_path (self->document), marked,
                                    &error))
     wpl_report_error (self, error);
@@ -79,6 +135,8 @@ wpl_page_set_workspace (WplPage *self, WplWorkspace *workspace)
 
   self->workspace = g_object_ref (workspace);
   g_signal_connect_object (workspace, "regions-changed", G_CALLBACK (mark_regions), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->buffer, "changed", G_CALLBACK (on_edited), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (self->document, "saved", G_CALLBACK (on_saved), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->document, "loaded", G_CALLBACK (wpl_workspace_reload_regions),
@@ -218,6 +276,7 @@ wpl_page_grab_focus (GtkWidget *widget)
 static void
 wpl_page_dispose (GObject *object)
 {
+  g_clear_handle_id (&WPL_PAGE (object)->recovery, g_source_remove);
   g_clear_object (&WPL_PAGE (object)->workspace);
 
   G_OBJECT_CLASS (wpl_page_parent_class)->dispose (object);

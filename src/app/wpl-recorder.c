@@ -57,9 +57,9 @@ suggest_command (WplRecorder *self, const char *script)
 {
   const char *relative = wpl_path_inside (script, self->workspace);
   g_autofree char *own_python = wpl_path_find_file (self->workspace, ".venv/bin/python", "");
-  g_autofree char *line =
-      wpl_text_join_command ((const char *[]){ own_python != NULL ? ".venv/bin/python" : "python3",
-                                               relative != NULL ? relative : script, NULL });
+  g_autofree char *line = wpl_text_join_command (
+      (const char *[]){ own_python != NULL ? ".venv/bin/python" : "python3",
+                        relative != NULL && *relative != '-' ? relative : script, NULL });
 
   if (g_str_has_suffix (script, ".py") && g_utf8_validate (line, -1, NULL))
     gtk_editable_set_text (self->command, line);

@@ -5,6 +5,8 @@
 #include "app/wpl-dialogs.h"
 #include "app/wpl-report.h"
 
+#define RETRY_MILLISECONDS 20
+
 /* A task's data is the documents still to be saved. Each step takes over its reference. */
 static void save_next (GTask *task, gboolean overwrite);
 
@@ -25,6 +27,12 @@ on_overwrite_answered (GObject *parent, GAsyncResult *result, gpointer task)
 }
 
 static void
+retry (gpointer task)
+{
+  save_next (task, FALSE);
+}
+
+static void
 on_saved (GObject *document, GAsyncResult *result, gpointer task)
 {
   GtkWidget *parent = g_task_get_source_object (task);
@@ -35,6 +43,8 @@ on_saved (GObject *document, GAsyncResult *result, gpointer task)
       g_ptr_array_remove (g_task_get_task_data (task), document);
       save_next (task, FALSE);
     }
+  else if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_PENDING))
+    g_timeout_add_once (RETRY_MILLISECONDS, retry, task);
   else if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_WRONG_ETAG))
     wpl_dialog_ask_async (parent, _ ("Overwrite the File?"), error->message, _ ("_Overwrite"), NULL,
                           on_overwrite_answered, task);

@@ -103,7 +103,8 @@ wpl_source_find (
 
       if (site == NULL)
         continue;
-      if (n_sites++ == 0)
+      /* A region is surely the user's own, while a frame may be a library's. */
+      if (n_sites++ == 0 || (label->kind == WPL_KIND_REGION && nearest->kind != WPL_KIND_REGION))
         nearest = label;
       if (workspace != NULL && find_in_workspace (site, workspace, place))
         return TRUE;

@@ -93,6 +93,15 @@ show_remarks (WplTracePane *self, WplTrace *trace)
                      g_strchomp (text->str), NULL);
 }
 
+static gboolean
+is_user_typing (WplTracePane *self)
+{
+  GtkWidget *focus = gtk_root_get_focus (gtk_widget_get_root (GTK_WIDGET (self)));
+
+  return focus != NULL && gtk_widget_get_mapped (focus) &&
+         (GTK_IS_TEXT_VIEW (focus) || GTK_IS_EDITABLE (focus));
+}
+
 static void
 on_loaded (GObject *source, GAsyncResult *result, gpointer user_data)
 {
@@ -113,10 +122,10 @@ on_loaded (GObject *source, GAsyncResult *result, gpointer user_data)
       show_remarks (self, trace);
     }
   refresh (self);
-  if (trace != NULL)
-    gtk_widget_grab_focus (GTK_WIDGET (self->timeline));
-  else
+  if (trace == NULL)
     wpl_report_error (self, error);
+  else if (!is_user_typing (self))
+    gtk_widget_grab_focus (GTK_WIDGET (self->timeline));
 }
 
 static gboolean

@@ -6,7 +6,7 @@
 #include "app/wpl-report.h"
 #include "app/wpl-saving.h"
 #include "app/wpl-source-finder.h"
-#include "io/wpl-path.h"
+#include "io/wpl-load.h"
 #include "model/wpl-text.h"
 
 #define MAX_NAME_LENGTH 120
@@ -41,6 +41,8 @@ update_title (WplWindow *self)
 
   if (page != NULL)
     append_to_title (title, wpl_document_get_name (wpl_page_get_document (page)));
+  if (page != NULL && wpl_document_is_modified (wpl_page_get_document (page)))
+    g_string_append (title, " •");
   if (get_trace (self) != NULL)
     append_to_title (title, wpl_trace_get_name (get_trace (self)));
 
@@ -126,16 +128,11 @@ wpl_window_open_example (WplWindow *self)
 static void
 on_file_activated (WplWindow *self, const char *path)
 {
-  static const char *const trace_endings[] = { ".trace.json", ".json.gz", ".json.zst", ".events" };
-
-  for (guint i = 0; i < G_N_ELEMENTS (trace_endings); i++)
-    if (g_str_has_suffix (path, trace_endings[i]))
-      {
-        wpl_window_open_trace (self, path);
-        return;
-      }
   wpl_banner_hide (self->banner);
-  wpl_editor_open (self->editor, &(WplPlace){ (char *) path });
+  if (wpl_load_looks_like_trace (path))
+    wpl_trace_pane_load (self->trace_pane, path);
+  else
+    wpl_editor_open (self->editor, &(WplPlace){ (char *) path });
 }
 
 static void

@@ -28,6 +28,9 @@ wpl_capture_options_parse_command (WplCaptureOptions *self, const char *line, GE
 {
   g_autoptr (GError) parse_error = NULL;
   g_auto (GStrv) words = NULL;
+  /* People type what works in their terminal, such as "source venv/bin/activate". */
+  const char *shell =
+      g_file_test ("/bin/bash", G_FILE_TEST_IS_EXECUTABLE) ? "/bin/bash" : "/bin/sh";
 
   if (!g_shell_parse_argv (line, NULL, &words, &parse_error))
     {
@@ -48,7 +51,7 @@ wpl_capture_options_parse_command (WplCaptureOptions *self, const char *line, GE
   if (self->name == NULL)
     self->name = wpl_capture_options_dup_name (self);
   g_strfreev (self->command);
-  self->command = g_strdupv ((char *[]){ (char *) "/bin/sh", (char *) "-c", (char *) line, NULL });
+  self->command = g_strdupv ((char *[]){ (char *) shell, (char *) "-c", (char *) line, NULL });
   return TRUE;
 }
 

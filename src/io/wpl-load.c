@@ -123,6 +123,21 @@ wpl_load_is_recording (const char *path)
   return manifest != NULL || g_error_matches (error, WPL_ERROR, WPL_ERROR_TOO_NEW);
 }
 
+gboolean
+wpl_load_looks_like_trace (const char *path)
+{
+  static const char *const telling_keys[] = { "\"traceEvents\"", "\"deviceProperties\"", "\"ph\"" };
+  g_autoptr (WplSource) source =
+      g_file_test (path, G_FILE_TEST_IS_REGULAR) ? wpl_source_open (path, NULL, NULL, NULL) : NULL;
+  gsize size;
+  const char *head = source != NULL ? wpl_source_get_head (source, &size) : "";
+
+  for (guint i = 0; i < G_N_ELEMENTS (telling_keys); i++)
+    if (strstr (head, telling_keys[i]) != NULL && wpl_json_is_recognized (source))
+      return TRUE;
+  return wpl_manifest_is_recognized (head) || g_str_has_prefix (head, WPL_EVENTS_MAGIC);
+}
+
 WplTrace *
 wpl_load (const char *path, WplProgress *progress, GCancellable *cancellable, GError **error)
 {

@@ -20,3 +20,6 @@ WplTrace *wpl_load_finish (GAsyncResult *result, GError **error);
 
 /* Whether @path is the folder of a recording, as opposed to a workspace. */
 gboolean wpl_load_is_recording (const char *path);
+
+/* Whether the file @path is, by its first bytes, more likely a trace than something to edit. */
+gboolean wpl_load_looks_like_trace (const char *path);

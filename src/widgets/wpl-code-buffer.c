@@ -7,6 +7,7 @@ typedef struct
   char *id;
   GtkTextMark *start;
   GtkTextMark *end;
+  gboolean is_frayed;
 } Span;
 
 struct _WplCodeBuffer
@@ -42,6 +43,25 @@ wpl_code_buffer_constructed (GObject *object)
 }
 
 static void
+wpl_code_buffer_delete_range (GtkTextBuffer *buffer, GtkTextIter *from, GtkTextIter *to)
+{
+  GArray *spans = WPL_CODE_BUFFER (buffer)->spans;
+
+  for (guint i = 0; i < spans->len; i++)
+    {
+      Span *span = &g_array_index (spans, Span, i);
+      GtkTextIter first, last;
+
+      gtk_text_buffer_get_iter_at_mark (buffer, &first, span->start);
+      gtk_text_buffer_get_iter_at_mark (buffer, &last, span->end);
+      gtk_text_iter_backward_char (&last);
+      span->is_frayed |=
+          gtk_text_iter_in_range (&first, from, to) || gtk_text_iter_in_range (&last, from, to);
+    }
+  GTK_TEXT_BUFFER_CLASS (wpl_code_buffer_parent_class)->delete_range (buffer, from, to);
+}
+
+static void
 wpl_code_buffer_finalize (GObject *object)
 {
   g_array_unref (WPL_CODE_BUFFER (object)->spans);
@@ -54,6 +74,7 @@ wpl_code_buffer_class_init (WplCodeBufferClass *klass)
 {
   G_OBJECT_CLASS (klass)->constructed = wpl_code_buffer_constructed;
   G_OBJECT_CLASS (klass)->finalize = wpl_code_buffer_finalize;
+  GTK_TEXT_BUFFER_CLASS (klass)->delete_range = wpl_code_buffer_delete_range;
 
   regions_changed_signal = g_signal_new ("regions-changed", WPL_TYPE_CODE_BUFFER, G_SIGNAL_RUN_LAST,
                                          0, NULL, NULL, NULL, G_TYPE_NONE, 0);
@@ -126,6 +147,15 @@ wpl_code_buffer_unmark (WplCodeBuffer *self, const char *id)
         remove_span (self, i);
         return;
       }
+}
+
+gboolean
+wpl_code_buffer_is_intact (WplCodeBuffer *self, const char *id)
+{
+  for (guint i = 0; i < self->spans->len; i++)
+    if (g_str_equal (g_array_index (self->spans, Span, i).id, id))
+      return !g_array_index (self->spans, Span, i).is_frayed;
+  return FALSE;
 }
 
 void

@@ -21,6 +21,10 @@ void wpl_code_buffer_mark (WplCodeBuffer *self, const WplMarkedLines *region);
 void wpl_code_buffer_unmark (WplCodeBuffer *self, const char *id);
 void wpl_code_buffer_unmark_all (WplCodeBuffer *self);
 
+/* Whether the region is marked, and neither of its ends was deleted since. Text that undoing or
+ * pasting brings back there falls outside the marks. */
+gboolean wpl_code_buffer_is_intact (WplCodeBuffer *self, const char *id);
+
 /* WplMarkedLines, where they are now. A region whose text was deleted is left out. Each id lasts
  * until its region is unmarked. */
 GArray *wpl_code_buffer_list_regions (WplCodeBuffer *self);

@@ -11,7 +11,7 @@ typedef struct
 } Family;
 
 static const Family families[WPL_N_KINDS] = {
-  [WPL_KIND_OTHER] = { 0, 360, 0.08 },        [WPL_KIND_REGION] = { 230, 300, 0.15 },
+  [WPL_KIND_OTHER] = { 0, 360, 0.08 },        [WPL_KIND_REGION] = { 215, 345, 0.15 },
   [WPL_KIND_ANNOTATION] = { 295, 330, 0.09 }, [WPL_KIND_PYTHON] = { 90, 200, 0.04 },
   [WPL_KIND_OPERATOR] = { 205, 265, 0.075 },  [WPL_KIND_BACKWARD] = { 270, 290, 0.07 },
   [WPL_KIND_API] = { 45, 75, 0.11 },          [WPL_KIND_KERNEL] = { 125, 190, 0.12 },

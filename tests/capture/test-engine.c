@@ -127,8 +127,8 @@ test_parse_command (void)
     { "python3 'my train.py' --fast", "python3,my train.py,--fast", "my train" },
     { "python3 -m pkg.train", "python3,-m,pkg.train", "pkg.train" },
     { "./build/bench 3", "./build/bench,3", "bench" },
-    { "N=1 python3 a.py", "/bin/sh,-c,N=1 python3 a.py", "a" },
-    { "make && ./bench", "/bin/sh,-c,make && ./bench", "make" },
+    { "N=1 python3 a.py", "/bin/bash,-c,N=1 python3 a.py", "a" },
+    { "make && ./bench", "/bin/bash,-c,make && ./bench", "make" },
     { "  ", NULL },
     { "python3 'a.py", NULL },
   };

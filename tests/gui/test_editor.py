@@ -83,3 +83,41 @@ def test_unsaved_changes_are_never_lost_unasked(start, tmp_path):
     app.answer("Overwrite the File?", "alt+o")
     app.wait(lambda: not app.title.startswith("job.py"))
     assert script.read_text() == "minea = 1\n"
+
+
+def test_regions_outlast_undoing_cutting_and_moving_their_lines(start, warpline, tmp_path):
+    script = write(warpline, "job.py", SCRIPT)
+    warpline.run("region", "add", "job.py:2-4")
+    app = start(tmp_path)
+    app.open_file("job.py")
+    edits = [
+        ((2, 2), ["Delete", "ctrl+z"]),
+        ((4, 4), ["ctrl+x", "ctrl+v"]),
+        ((2, 2), ["alt+Up", "alt+Down"]),
+        ((2, 4), ["Delete", "ctrl+z"]),
+    ]
+    for count, (lines, keys) in enumerate(edits, 1):
+        app.select_lines(*lines)
+        app.press(*keys, "ctrl+End", "numbersign")
+        app.wait(lambda: app.title.startswith("job.py •"))
+        app.press("ctrl+s", "ctrl+s")
+        app.wait(lambda: "•" not in app.title)
+        assert script.read_text().endswith("3\n" + "#" * count)
+        assert app.list_regions() == ["step 2–4"]
+        assert list_places(warpline) == [(2, 4, False)]
+
+
+def test_a_recording_that_ends_does_not_take_the_keyboard(start, tmp_path):
+    (tmp_path / "job.py").write_text("")
+    app = start(tmp_path)
+    app.open_file("job.py")
+    app.record("source /dev/null; until [ -e go ]; do sleep 0.05; done")
+    app.find("Recording.*", "label")
+    app.click(app.find("Source"))
+    app.type("before")
+    app.wait(lambda: app.find("Source").text == "before")
+    (tmp_path / "go").touch()
+    app.find("Events")
+    app.type(" and after")
+    app.press("ctrl+s")
+    app.wait(lambda: (tmp_path / "job.py").read_text() == "before and after")

@@ -5,6 +5,7 @@ import json
 import os
 from pathlib import Path
 
+import pytest
 from support.build import FIXTURES
 from support.capture import CONFIG, PYTHON
 
@@ -132,7 +133,8 @@ def test_settings_are_checked_used_and_remembered(start, tmp_path):
         assert manifest["window_end_ns"] - manifest["window_start_ns"] == 200_000_000
 
 
-def test_stop_keeps_the_recording_and_quitting_leaves_nothing_running(start, tmp_path):
+@pytest.mark.parametrize("by_signal", [False, True])
+def test_stop_keeps_the_recording_and_quitting_leaves_nothing_running(start, tmp_path, by_signal):
     pid_file = tmp_path / "pid"
     app = start(tmp_path)
     app.record("echo $$ > pid; exec sleep 600")
@@ -143,6 +145,10 @@ def test_stop_keeps_the_recording_and_quitting_leaves_nothing_running(start, tmp
     pid_file.write_text("")
     app.press("ctrl+r")
     pid = app.wait(pid_file.read_text).strip()
-    app.quit()
+    if by_signal:
+        app.process.terminate()
+        app.wait_for_exit()
+    else:
+        app.quit()
     assert not Path("/proc", pid).exists()
     assert len(list_recordings()) == 2

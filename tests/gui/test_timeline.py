@@ -57,7 +57,9 @@ def test_a_kernel_leads_through_its_launch_to_the_users_line(start, tmp_path):
         {"cat": "cuda_runtime", "name": "cudaLaunchKernel", "ts": 3, "dur": 1, **launch},
         {"cat": "kernel", "name": "<b>relu", "pid": 0, "ts": 10, "dur": 90, **launch},
     ]
-    app = start(tmp_path, write_trace(tmp_path / "trace.json", events))
+    write_trace(tmp_path / "trace.json", events)
+    app = start(tmp_path)
+    app.click(app.find("trace.json", "label"))
     details = app.find("Details")
     app.click_at(*app.find_slices(0.8)[0])
     app.find("<b>relu", within=details)

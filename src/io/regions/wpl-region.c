@@ -4,6 +4,16 @@
 
 #include "io/wpl-region-name.h"
 
+WplRegion *
+wpl_region_copy (const WplRegion *self)
+{
+  WplRegion copy = { g_strdup (self->id), g_strdup (self->path),       g_strdup (self->function),
+                     self->lines,         g_strdup (self->first_text), g_strdup (self->last_text),
+                     self->is_lost };
+
+  return g_memdup2 (&copy, sizeof copy);
+}
+
 void
 wpl_region_free (WplRegion *self)
 {

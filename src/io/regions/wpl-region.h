@@ -15,6 +15,7 @@ typedef struct
   gboolean is_lost; /* the file no longer has these lines; `lines` is where they last were */
 } WplRegion;
 
+WplRegion *wpl_region_copy (const WplRegion *self);
 void wpl_region_free (WplRegion *self);
 
 /* Puts the region on @lines, which must be whole statements of @source. */
