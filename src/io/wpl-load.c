@@ -7,6 +7,7 @@
 #include "io/recording/wpl-manifest.h"
 #include "io/recording/wpl-recording-format.h"
 #include "io/recording/wpl-recording-reader.h"
+#include "io/wpl-memory-limit.h"
 #include "model/wpl-error.h"
 #include "model/wpl-text.h"
 
@@ -17,6 +18,15 @@ typedef struct
   char *path;
   WplProgress *progress;
 } Request;
+
+typedef struct
+{
+  WplBuilder *builder;
+  WplProgress *progress;
+  GCancellable *cancellable;
+  WplMemoryLimit limit;
+  gboolean is_progress_even; /* so that the memory still needed can be forecast from it */
+} Load;
 
 static char *
 describe_content (const char *head, gsize size)
@@ -70,13 +80,9 @@ refuse (WplSource *source, GError **error)
 }
 
 static gboolean
-read_file (const char *path,
-           WplBuilder *builder,
-           WplProgress *progress,
-           GCancellable *cancellable,
-           GError **error)
+read_file (Load *load, const char *path, GError **error)
 {
-  g_autoptr (WplSource) source = wpl_source_open (path, progress, cancellable, error);
+  g_autoptr (WplSource) source = wpl_source_open (path, load->progress, load->cancellable, error);
   gsize size;
   const char *head = source != NULL ? wpl_source_get_head (source, &size) : NULL;
 
@@ -88,26 +94,24 @@ read_file (const char *path,
     {
       g_autofree char *folder = g_path_get_dirname (path);
 
-      return wpl_recording_read (folder, builder, progress, cancellable, error);
+      return wpl_recording_read (folder, load->builder, load->progress, load->cancellable, error);
     }
+
+  load->is_progress_even = TRUE;
   if (wpl_json_is_recognized (source))
-    return wpl_json_read (source, builder, &(WplJsonTuning){ 0 }, cancellable, error);
+    return wpl_json_read (source, load->builder, &(WplJsonTuning){ 0 }, load->cancellable, error);
 
   refuse (source, error);
   return FALSE;
 }
 
 static gboolean
-read_folder (const char *path,
-             WplBuilder *builder,
-             WplProgress *progress,
-             GCancellable *cancellable,
-             GError **error)
+read_folder (Load *load, const char *path, GError **error)
 {
   g_autofree char *manifest = g_build_filename (path, WPL_RECORDING_MANIFEST, NULL);
 
   if (g_file_test (manifest, G_FILE_TEST_EXISTS))
-    return wpl_recording_read (path, builder, progress, cancellable, error);
+    return wpl_recording_read (path, load->builder, load->progress, load->cancellable, error);
 
   g_set_error (error, WPL_ERROR, WPL_ERROR_NOT_A_TRACE,
                _ ("It is a folder, but not a recording: it has no %s"), WPL_RECORDING_MANIFEST);
@@ -138,6 +142,15 @@ wpl_load_looks_like_trace (const char *path)
   return wpl_manifest_is_recognized (head) || g_str_has_prefix (head, WPL_EVENTS_MAGIC);
 }
 
+static gboolean
+check_memory (gpointer data, GError **error)
+{
+  Load *load = data;
+
+  return wpl_memory_limit_check (&load->limit, load->is_progress_even ? load->progress : NULL,
+                                 error);
+}
+
 WplTrace *
 wpl_load (const char *path, WplProgress *progress, GCancellable *cancellable, GError **error)
 {
@@ -147,10 +160,14 @@ wpl_load (const char *path, WplProgress *progress, GCancellable *cancellable, GE
   g_autofree char *name =
       is_stdin ? g_strdup (_ ("standard input")) : g_filename_display_basename (path);
   g_autofree char *shown_path = wpl_text_printable (is_stdin ? name : path, 0);
+  WplProgress own_progress = { 0 };
+  Load load = { builder, progress != NULL ? progress : &own_progress, cancellable };
   WplTrace *trace = NULL;
 
   wpl_builder_set_name (builder, name);
-  if ((is_folder ? read_folder : read_file) (path, builder, progress, cancellable, error))
+  wpl_builder_set_guard (builder, check_memory, &load);
+  if (wpl_memory_limit_init (&load.limit, error) &&
+      (is_folder ? read_folder : read_file) (&load, path, error))
     trace = wpl_builder_finish (builder, cancellable, error);
 
   if (trace == NULL)

@@ -4,20 +4,24 @@
 
 #include <glib.h>
 
+#define WPL_PROGRESS_STEP (1.0 / (1 << 20))
+
 typedef struct
 {
-  int per_mille; /* negative while the size is unknown */
+  int steps; /* negative while the size is unknown */
 } WplProgress;
 
 static inline void
 wpl_progress_set (WplProgress *self, guint64 done, guint64 total)
 {
   if (self != NULL)
-    g_atomic_int_set (&self->per_mille, total == 0 ? -1 : (int) (MIN (done, total) * 1000 / total));
+    g_atomic_int_set (
+        &self->steps,
+        total == 0 ? -1 : (int) ((double) MIN (done, total) / (double) total / WPL_PROGRESS_STEP));
 }
 
 static inline double
 wpl_progress_get_fraction (WplProgress *self)
 {
-  return g_atomic_int_get (&self->per_mille) / 1000.0;
+  return g_atomic_int_get (&self->steps) * WPL_PROGRESS_STEP;
 }

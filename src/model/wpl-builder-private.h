@@ -23,6 +23,8 @@ struct _WplBuilder
   gsize args_size;
   gsize args_capacity;
   gboolean overflowed;
+  WplBuilderGuard guard;
+  gpointer guard_data;
   gboolean distrust_zero;
   GCancellable *cancellable; /* while finishing */
 

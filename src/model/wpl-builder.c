@@ -233,11 +233,18 @@ wpl_builder_distrust_zero (WplBuilder *self)
   self->distrust_zero = TRUE;
 }
 
+void
+wpl_builder_set_guard (WplBuilder *self, WplBuilderGuard guard, gpointer data)
+{
+  self->guard = guard;
+  self->guard_data = data;
+}
+
 gboolean
 wpl_builder_check_limits (WplBuilder *self, GError **error)
 {
   if (!self->overflowed)
-    return TRUE;
+    return self->guard == NULL || self->guard (self->guard_data, error);
 
   g_set_error_literal (
       error, WPL_ERROR, WPL_ERROR_LIMIT,

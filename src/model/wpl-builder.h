@@ -86,6 +86,10 @@ void wpl_builder_add_metadata (WplBuilder *self, const char *key, const char *js
 /* Declares that the slices which start at 0 have lost their time. */
 void wpl_builder_distrust_zero (WplBuilder *self);
 
+/* A further limit for wpl_builder_check_limits(). @data must outlive the builder. */
+typedef gboolean (*WplBuilderGuard) (gpointer data, GError **error);
+void wpl_builder_set_guard (WplBuilder *self, WplBuilderGuard guard, gpointer data);
+
 /* Readers call this often, so that a trace too large to hold is refused, not fatal. */
 gboolean wpl_builder_check_limits (WplBuilder *self, GError **error);
 

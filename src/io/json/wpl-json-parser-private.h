@@ -9,7 +9,7 @@
 
 #define WPL_JSON_GLUE_SIZE 64
 #define WPL_JSON_SUCCESSORS 4
-#define WPL_JSON_CACHE_SIZE 4096
+#define WPL_JSON_CACHE_SIZE 16384
 
 typedef struct _WplJsonGlue WplJsonGlue;
 

@@ -77,8 +77,7 @@ wpl_json_parser_new (WplStrings *strings, WplJsonScan scan)
   glue_init (self, &self->before_args, TRUE);
   /* Longer than any comparison can confirm. */
   self->unmatchable.length = WPL_JSON_GLUE_SIZE + 1;
-  for (guint i = 0; i < WPL_JSON_CACHE_SIZE; i++)
-    self->cache[i].text = "";
+
   return self;
 }
 

@@ -41,10 +41,15 @@ wpl_json_threads_add (WplJsonThreads *self, WplJsonOwner pid, WplJsonOwner tid, 
   self->n_used = old.n_used + 1;
 }
 
+/* With loads, since a processor drops prefetches that come this thick. */
 void
 wpl_json_threads_prefetch (const WplJsonThreads *self, const WplJsonBatch *batch)
 {
   for (gsize i = 0; self->n_used > MOST_IN_CACHE && i < batch->n_events; i++)
-    __builtin_prefetch (
-        &self->slots[wpl_hash_pair (batch->events[i].pid, batch->events[i].tid) & self->mask]);
+    {
+      gsize at = wpl_hash_pair (batch->events[i].pid, batch->events[i].tid) & self->mask;
+
+      (void) ((const volatile WplJsonThread *) self->slots)[at].track_plus_one;
+      (void) ((const volatile WplJsonThread *) self->slots)[at].pid;
+    }
 }
