@@ -9,6 +9,8 @@ if have_cupti and have_nvtx
   subdir('doubles')
 endif
 subdir('capture')
+subdir('limits')
+subdir('bench')
 
 if have_app
   subdir('widgets')

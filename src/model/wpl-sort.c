@@ -145,9 +145,14 @@ sort_with_spare (WplSortItem *items, gsize count, WplSortItem *spare, GCancellab
 gboolean
 wpl_sort_until_cancelled (WplSortItem *items, gsize count, GCancellable *cancellable)
 {
-  g_autofree WplSortItem *spare =
-      count > INSERTION_LIMIT ? wpl_large_new (WplSortItem, count) : NULL;
+  g_autofree WplSortItem *spare = NULL;
 
+  if (count <= INSERTION_LIMIT)
+    {
+      insertion_sort (items, count);
+      return TRUE;
+    }
+  spare = wpl_large_new (WplSortItem, count);
   sort_with_spare (items, count, spare, cancellable);
   return !g_cancellable_is_cancelled (cancellable);
 }

@@ -4,7 +4,7 @@ test_trace_dep = declare_dependency(
   dependencies: model_dep,
 )
 
-foreach name : ['args', 'builder', 'find', 'selection', 'sort', 'strings', 'text', 'time']
+foreach name : ['args', 'builder', 'find', 'large',  'selection', 'sort', 'strings', 'text', 'time']
   executable('test-' + name, 'test-@0@.c'.format(name),
     dependencies: [test_trace_dep, dependency('json-glib-1.0')],
   )

@@ -1,0 +1,1 @@
+executable('test-memory', 'test-memory.c', dependencies: io_dep)
