@@ -1,5 +1,6 @@
 #include "io/json/wpl-json-event.h"
 
+#include <errno.h>
 #include <string.h>
 
 #include "model/wpl-hash.h"
@@ -48,10 +49,15 @@ guint64
 wpl_json_id_from_text (const char *text)
 {
   gboolean is_hex = text[0] == '0' && g_ascii_tolower (text[1]) == 'x';
+  const char *digits = is_hex ? text + 2 : text;
+  char *end;
   guint64 id;
 
-  if (g_ascii_string_to_unsigned (is_hex ? text + 2 : text, is_hex ? 16 : 10, 0, G_MAXUINT64, &id,
-                                  NULL))
+  errno = 0;
+  id = g_ascii_strtoull (digits, &end, is_hex ? 16 : 10);
+  /* A trace that has been through a table of floats has ids such as 12.0. */
+  if (g_ascii_isxdigit (*digits) && end != digits && errno == 0 &&
+      (*end == '\0' || g_str_equal (end, ".0")))
     return id;
   return wpl_hash_bytes (text, strlen (text));
 }

@@ -1,5 +1,6 @@
 #include "io/json/wpl-json-stacks.h"
 
+#include "io/json/wpl-json-event.h"
 #include "io/json/wpl-json-token.h"
 
 /* Every frame can end a stack, and the parents can form a loop. */
@@ -7,8 +8,10 @@
 
 typedef struct
 {
+  guint64 id;
+  guint64 parent;
+  gboolean has_parent;
   char *line;
-  char *parent;
   WplStringId stack; /* once it was asked for */
 } Frame;
 
@@ -30,7 +33,6 @@ frame_free (gpointer data)
   Frame *frame = data;
 
   g_free (frame->line);
-  g_free (frame->parent);
   g_free (frame);
 }
 
@@ -41,7 +43,7 @@ wpl_json_stacks_new (WplBuilder *builder)
 
   self->builder = builder;
   self->strings = wpl_builder_get_strings (builder);
-  self->frames = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, frame_free);
+  self->frames = g_hash_table_new_full (g_int64_hash, g_int64_equal, NULL, frame_free);
   self->keys[0].id = wpl_strings_add (self->strings, "@sf");
   self->keys[0].text = wpl_strings_add (self->strings, "Stack");
   self->keys[1].id = wpl_strings_add (self->strings, "@esf");
@@ -56,13 +58,13 @@ wpl_json_stacks_free (WplJsonStacks *self)
   g_free (self);
 }
 
-static Frame *
-read_frame (const char *at)
+static void
+add_frame (WplJsonStacks *self, const char *id, const char *at)
 {
   g_autoptr (GString) key = g_string_new (NULL);
   g_autoptr (GString) name = g_string_new (NULL);
   g_autoptr (GString) category = g_string_new (NULL);
-  GString *parent = g_string_new (NULL);
+  g_autoptr (GString) parent = g_string_new (NULL);
   Frame *frame = g_new0 (Frame, 1);
 
   while ((at = wpl_json_next_value (at, key)) != NULL)
@@ -78,8 +80,10 @@ read_frame (const char *at)
   if (category->len > 0)
     g_string_append_printf (name, " (%s)", category->str);
   frame->line = g_utf8_make_valid (name->str, MIN (name->len, MAX_STACK_SIZE));
-  frame->parent = g_string_free (parent, FALSE);
-  return frame;
+  frame->id = wpl_json_id_from_text (id);
+  frame->parent = wpl_json_id_from_text (parent->str);
+  frame->has_parent = parent->len > 0;
+  g_hash_table_replace (self->frames, &frame->id, frame);
 }
 
 void
@@ -95,7 +99,7 @@ wpl_json_stacks_add_frames (WplJsonStacks *self, const char *json)
       if (is_list)
         g_string_printf (id, "%u", index++);
       if (*at == '{')
-        g_hash_table_insert (self->frames, g_strdup (id->str), read_frame (at));
+        add_frame (self, id->str, at);
     }
 }
 
@@ -103,7 +107,7 @@ static WplStringId
 get_stack (WplJsonStacks *self, const WplArg *id)
 {
   g_autofree char *id_text = wpl_arg_to_text (id, self->strings);
-  Frame *leaf = g_hash_table_lookup (self->frames, id_text);
+  Frame *leaf = g_hash_table_lookup (self->frames, &(guint64){ wpl_json_id_from_text (id_text) });
   const Frame *frame = leaf;
   g_autoptr (GString) text = NULL;
 
@@ -111,8 +115,7 @@ get_stack (WplJsonStacks *self, const WplArg *id)
     return leaf != NULL ? leaf->stack : WPL_EMPTY_STRING;
 
   text = g_string_new (leaf->line);
-  while (*frame->parent != '\0' &&
-         (frame = g_hash_table_lookup (self->frames, frame->parent)) != NULL)
+  while (frame->has_parent && (frame = g_hash_table_lookup (self->frames, &frame->parent)) != NULL)
     {
       if (text->len >= MAX_STACK_SIZE)
         {
