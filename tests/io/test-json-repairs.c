@@ -83,6 +83,7 @@ static const Case events[] = {
   { "^" X "'name':'cut'\n" NAMED ("n"), "n@2+1", "unreadable_event 1" },
   { "^" X "'args':{'a':{'own':1,'ph':'X','name':'n'" AT "}", "n@2+1 @own=1", "unreadable_event 1" },
   { NAMED ("n") "^log line [1]\n", "n@2+1", "stray_text 1" },
+  { NAMED ("n") "\n^[INFO] step 1\n", "n@2+1", "stray_text 1" },
   { "{'ph':'M','name':'thread_name'}^oops", "", "stray_text 1" },
 };
 

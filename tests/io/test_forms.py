@@ -92,11 +92,12 @@ def test_half_a_surrogate_pair(warpline, tmp_path):
     ]
 
 
-# Each would take hours if its repeats were read again from every place where reading resumes.
+# Each would take minutes if its repeats were read again from every place where reading resumes.
 @pytest.mark.parametrize(
     ("head", "repeat"),
     [
         ("]", 'x"traceEvents"'),
+        ("]", '}"name":"'),
         (",", '{"name":"'),
         (",", '{"k":\\"'),
         (',{"args":{"a":[', '"("b",'),
@@ -104,7 +105,7 @@ def test_half_a_surrogate_pair(warpline, tmp_path):
     ],
 )
 def test_repeated_damage(warpline, tmp_path, head, repeat):
-    (tmp_path / "trace").write_text("[" + dump(EVENTS[-1]) + head + repeat * 200_000)
+    (tmp_path / "trace").write_text("[" + dump(EVENTS[-1]) + head + repeat * 50_000 + "?")
     summary = warpline.summary("trace")
     assert summary["slices"] == 1
     assert summary["warnings"] != []

@@ -6,7 +6,7 @@
 
 /* These bound how often one byte is looked at, whatever the damage. */
 #define MAX_QUOTE_SEARCH (64 * 1024)
-#define MAX_OBJECTS_IN_STRING 64
+#define MAX_RESTARTS_PASSED 64
 
 /* Ways to find where a string ends, from the least to the most daring. A later one is tried only
  * if the event cannot be read with the one before. */
@@ -162,10 +162,12 @@ search_end (Mender *self, const char *start, Place place)
 {
   const char *first = NULL;
   const char *at = start;
-  guint n_quotes = 0, n_objects = 0;
+  /* If this fails, another search may set out from each of these. */
+  char restart = self->subject == SUBJECT_EVENT ? '{' : '"';
+  guint n_quotes = 0, n_restarts = 0;
   int n_braces = 0, n_brackets = 0;
 
-  for (; at - start < MAX_QUOTE_SEARCH && n_objects <= MAX_OBJECTS_IN_STRING &&
+  for (; at - start < MAX_QUOTE_SEARCH && n_restarts <= MAX_RESTARTS_PASSED &&
          !is_past_string (self, at, place, n_braces);
        at++)
     {
@@ -180,7 +182,7 @@ search_end (Mender *self, const char *start, Place place)
         first = at;
 
       n_quotes += *at == '"';
-      n_objects += *at == '{';
+      n_restarts += *at == restart;
       n_braces += (*at == '{') - (*at == '}');
       n_brackets += (*at == '[') - (*at == ']');
       if (first != NULL && (n_braces < 0 || n_brackets < 0))

@@ -106,7 +106,7 @@ is_args_key (const char *start, const char *colon)
 const char *
 wpl_json_text_find_resumption (const WplJsonText *text, const char *at, gboolean in_events)
 {
-  gssize depth = *at == '{';
+  gssize depth = *at == '{' || *at == '[';
 
   for (const char *next = at + 1; next < text->end; next++)
     {
