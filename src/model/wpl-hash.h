@@ -54,16 +54,3 @@ wpl_hash_bytes (const char *bytes, gsize length)
     hash = hash << 8 | (guchar) *bytes;
   return wpl_hash_pair (hash, 0);
 }
-
-/* memcmp() == 0, without the call for the short texts that most are. */
-static inline gboolean
-wpl_bytes_equal (const char *a, const char *b, gsize length)
-{
-  if (length > 16 || length < 4)
-    return memcmp (a, b, length) == 0;
-  if (length >= 8)
-    return ((wpl_load64 (a) ^ wpl_load64 (b)) |
-            (wpl_load64 (a + length - 8) ^ wpl_load64 (b + length - 8))) == 0;
-  return ((wpl_load32 (a) ^ wpl_load32 (b)) |
-          (wpl_load32 (a + length - 4) ^ wpl_load32 (b + length - 4))) == 0;
-}

@@ -3,6 +3,7 @@
 
 #include "io/json/wpl-json-parser-private.h"
 
+#include "io/json/wpl-json-digits.h"
 #include "io/json/wpl-json-token.h"
 #include "io/json/wpl-json-vector.h"
 #include "model/wpl-args.h"
@@ -43,42 +44,6 @@ next_glue (WplJsonParser *self, WplJsonGlue *previous, const char **at)
   return glue;
 }
 
-/* The value of eight digits, given as bytes from 0 to 9 with the first in the lowest. */
-HOT guint64
-fold_digits (guint64 digits)
-{
-  digits = (digits * 10 + (digits >> 8)) & 0x00FF00FF00FF00FFu;
-  digits = (digits * 100 + (digits >> 16)) & 0x0000FFFF0000FFFFu;
-  return (digits * 10000 + (digits >> 32)) & 0xFFFFFFFFu;
-}
-
-/* Reads up to eight digits at once and returns how many there were. */
-HOT guint
-read_eight (const char *at, guint64 *value)
-{
-  guint64 digits = GUINT64_FROM_LE (wpl_load64 (at)) ^ 0x3030303030303030u;
-  guint64 others = (digits | (digits + 0x7676767676767676u)) & 0x8080808080808080u;
-  guint count = others == 0 ? 8 : __builtin_ctzll (others) / 8;
-
-  *value = count == 0 ? 0 : fold_digits (digits << (64 - 8 * count));
-  return count;
-}
-
-/* Reads up to sixteen digits. */
-HOT const char *
-read_digits (const char *at, guint64 *value)
-{
-  static const guint32 powers[] = { 1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000 };
-  guint count = read_eight (at, value);
-  guint64 rest;
-
-  if (count < 8)
-    return at + count;
-  count = read_eight (at + 8, &rest);
-  *value = *value * powers[count] + rest;
-  return at + 8 + count;
-}
-
 HOT gboolean
 ends_number (char c)
 {
@@ -89,7 +54,7 @@ ends_number (char c)
 HOT const char *
 read_unsigned (const char *at, guint64 *value)
 {
-  const char *end = read_digits (at, value);
+  const char *end = wpl_digits_read (at, value);
 
   return end != at && ends_number (*end) ? end : NULL;
 }
@@ -100,13 +65,13 @@ read_time (const char *at, gint64 *time)
 {
   static const guint32 scales[] = { 0, 100, 10, 1 };
   guint64 whole, fraction = 0;
-  const char *end = read_digits (at, &whole);
+  const char *end = wpl_digits_read (at, &whole);
 
   if (end == at || whole >= WPL_TIME_MAX / 1000)
     return NULL;
   if (*end == '.')
     {
-      guint count = read_eight (end + 1, &fraction);
+      guint count = wpl_digits_read_eight (end + 1, &fraction);
 
       if (count == 0 || count > 3)
         return NULL;
@@ -117,14 +82,14 @@ read_time (const char *at, gint64 *time)
   return ends_number (*end) ? end : NULL;
 }
 
-HOT WplStringId
+static WplStringId
 intern (WplJsonParser *self, const char *text, gsize length)
 {
   guint64 hash = wpl_hash_bytes (text, length);
   WplJsonCacheEntry *entry = &self->cache[hash % WPL_JSON_CACHE_SIZE];
 
   if (G_UNLIKELY (entry->hash != hash || entry->length != length ||
-                  !wpl_bytes_equal (entry->text, text, length)))
+                  memcmp (entry->text, text, length) != 0))
     {
       entry->id = wpl_strings_intern (self->strings, text, length, &entry->text);
       entry->length = length;
@@ -133,15 +98,41 @@ intern (WplJsonParser *self, const char *text, gsize length)
   return entry->id;
 }
 
+/* Most strings fit one vector. Their lengths are hard to predict, so nothing here branches on it.
+ */
+HOT WplStringId
+intern_short (WplJsonParser *self, const char *text, guint length)
+{
+  guint in_word = MIN (length, 8);
+  guint64 mask = ~(G_MAXUINT64 << 4 * in_word << 4 * in_word);
+  guint64 head = GUINT64_FROM_LE (wpl_load64 (text)) & mask;
+  guint64 tail = GUINT64_FROM_LE (wpl_load64 (text + length - in_word)) & mask;
+  WplJsonShortEntry *entry =
+      &self->short_cache[wpl_hash_pair (head + length, tail) % WPL_JSON_SHORT_CACHE_SIZE];
+
+  /* The closing quote is compared too, which settles the length. */
+  if (G_UNLIKELY (wpl_vector_count_equal (text, entry->text) <= length))
+    {
+      entry->id = intern (self, text, length);
+      memcpy (entry->text, text, WPL_VECTOR_SIZE);
+    }
+  return entry->id;
+}
+
 HOT const char *
 read_string (WplJsonParser *self, const char *at, WplStringId *id)
 {
-  const char *end = at + 1;
-  guint plain;
+  guint plain = wpl_vector_count_plain (at + 1);
+  const char *end = at + 1 + plain;
 
-  do
+  if (G_LIKELY (plain < WPL_VECTOR_SIZE && *end == '"'))
+    {
+      *id = intern_short (self, at + 1, plain);
+      return end + 1;
+    }
+
+  while (plain == WPL_VECTOR_SIZE)
     end += plain = wpl_vector_count_plain (end);
-  while (plain == WPL_VECTOR_SIZE);
 
   if (G_LIKELY (*end == '"'))
     {
@@ -183,7 +174,7 @@ read_any_arg (WplJsonParser *self, WplStringId key, const char *at, WplJsonBatch
     out = wpl_args_put_text (out, WPL_ARG_STRING, text);
   else if (!is_number)
     out = wpl_args_put_text (out, WPL_ARG_JSON, intern (self, at, end - at));
-  else if (read_digits (at + (*at == '-'), &magnitude) == end)
+  else if (wpl_digits_read (at + (*at == '-'), &magnitude) == end)
     out = wpl_args_put_integer (out, *at == '-' ? -(gint64) magnitude : (gint64) magnitude);
   else
     out = wpl_args_put_number (out, at, end - at);

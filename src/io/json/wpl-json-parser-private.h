@@ -9,7 +9,8 @@
 
 #define WPL_JSON_GLUE_SIZE 64
 #define WPL_JSON_SUCCESSORS 4
-#define WPL_JSON_CACHE_SIZE 16384
+#define WPL_JSON_SHORT_CACHE_SIZE 2048
+#define WPL_JSON_CACHE_SIZE 8192
 
 typedef struct _WplJsonGlue WplJsonGlue;
 
@@ -31,6 +32,12 @@ typedef struct
   WplStringId id;
 } WplJsonCacheEntry;
 
+typedef struct
+{
+  char text[32]; /* with the closing quote */
+  WplStringId id;
+} WplJsonShortEntry;
+
 struct _WplJsonParser
 {
   WplJsonParseFunc parse;
@@ -43,7 +50,8 @@ struct _WplJsonParser
   WplJsonGlue unmatchable;
   WplJsonGlue unlearned[2]; /* by in_args: for glue that is too long or too varied to keep */
 
-  /* Spares most strings the lock of the shared table. */
+  /* Spare most strings the lock of the shared table. */
+  WplJsonShortEntry short_cache[WPL_JSON_SHORT_CACHE_SIZE];
   WplJsonCacheEntry cache[WPL_JSON_CACHE_SIZE];
 };
 
