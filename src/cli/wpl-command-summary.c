@@ -7,6 +7,7 @@
 #include "analysis/wpl-analysis.h"
 #include "io/wpl-load.h"
 #include "io/wpl-table-writer.h"
+#include "model/wpl-parallel.h"
 
 #define KERNELS_IN_JSON 50
 #define ROWS_IN_MARKDOWN 10
@@ -70,8 +71,23 @@ static const struct
   { "warnings", N_ ("Warnings"), tabulate_warnings, G_MAXUINT, 0 },
 };
 
+typedef struct
+{
+  WplTrace *trace;
+  WplTable *tables[G_N_ELEMENTS (sections)];
+} Summary;
+
 static void
-write_json (WplTrace *trace, GString *out)
+analyze_sections (gpointer data, guint32 first, guint32 end)
+{
+  Summary *summary = data;
+
+  for (guint32 i = first; i < end; i++)
+    summary->tables[i] = sections[i].analyze (summary->trace);
+}
+
+static void
+write_json (WplTrace *trace, WplTable *const *tables, GString *out)
 {
   g_autoptr (WplTable) totals = wpl_analyze_totals (trace);
   g_autoptr (WplTable) gpu = wpl_analyze_pooled_devices (trace);
@@ -82,10 +98,8 @@ write_json (WplTrace *trace, GString *out)
 
   for (guint i = 0; i < G_N_ELEMENTS (sections); i++)
     {
-      g_autoptr (WplTable) table = sections[i].analyze (trace);
-
       g_string_append_printf (out, ",\n  \"%s\": ", sections[i].key);
-      wpl_table_write_json (table, sections[i].rows_in_json, out);
+      wpl_table_write_json (tables[i], sections[i].rows_in_json, out);
     }
   g_string_append (out, "\n}\n");
 }
@@ -106,7 +120,7 @@ write_sentences (const WplTable *table, GString *out)
 }
 
 static void
-write_markdown (WplTrace *trace, GString *out)
+write_markdown (WplTrace *trace, WplTable *const *tables, GString *out)
 {
   g_autoptr (WplTable) totals = wpl_analyze_totals (trace);
   g_autofree char *name = wpl_markdown_escape (wpl_trace_get_name (trace), 0);
@@ -116,7 +130,7 @@ write_markdown (WplTrace *trace, GString *out)
 
   for (guint i = 0; i < G_N_ELEMENTS (sections); i++)
     {
-      g_autoptr (WplTable) table = sections[i].analyze (trace);
+      const WplTable *table = tables[i];
 
       if (wpl_table_count_rows (table) == 0)
         continue;
@@ -142,6 +156,7 @@ wpl_command_summary (GStrv words)
   g_autoptr (WplTrace) trace = NULL;
   g_autoptr (GError) error = NULL;
   g_auto (GStrv) rest = NULL;
+  Summary summary;
 
   g_option_context_set_summary (
       context,
@@ -157,6 +172,10 @@ wpl_command_summary (GStrv words)
   if (trace == NULL)
     return wpl_cli_fail (error);
 
-  (as_json ? write_json : write_markdown) (trace, out);
+  summary.trace = trace;
+  wpl_parallel_for (G_N_ELEMENTS (sections), 1, analyze_sections, &summary, NULL);
+  (as_json ? write_json : write_markdown) (trace, summary.tables, out);
+  for (guint i = 0; i < G_N_ELEMENTS (sections); i++)
+    wpl_table_free (summary.tables[i]);
   return wpl_cli_print (out);
 }

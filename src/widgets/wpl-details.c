@@ -225,6 +225,26 @@ on_source_clicked (WplDetails *self)
   g_signal_emit (self, slice_activated_signal, 0);
 }
 
+/* The pane shows only the start of what is very long; this gives all of it. */
+static void
+on_copy_clicked (WplDetails *self)
+{
+  WplTrace *trace = wpl_selection_get_trace (self->selection);
+  WplStrings *strings = wpl_trace_get_strings (trace);
+  const guint8 *list = wpl_trace_get_args (trace, wpl_selection_get_slice (self->selection));
+  g_autoptr (GString) json = g_string_new ("{");
+  WplArg arg;
+
+  while (wpl_args_next (&list, &arg))
+    {
+      wpl_text_append_json (g_string_append (json, json->len > 1 ? ",\n  " : "\n  "),
+                            wpl_strings_get (strings, arg.key));
+      wpl_arg_append_json (&arg, strings, g_string_append (json, ": "));
+    }
+  gdk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (self)),
+                          g_string_append (json, "\n}\n")->str);
+}
+
 static void
 wpl_details_dispose (GObject *object)
 {
@@ -263,6 +283,7 @@ wpl_details_class_init (WplDetailsClass *klass)
   gtk_widget_class_bind_template_child (widget_class, WplDetails, arguments);
   gtk_widget_class_bind_template_callback (widget_class, on_link_activated);
   gtk_widget_class_bind_template_callback (widget_class, on_source_clicked);
+  gtk_widget_class_bind_template_callback (widget_class, on_copy_clicked);
 }
 
 static void

@@ -92,3 +92,25 @@ def test_a_real_trace_shows_cpu_and_gpu_tracks(start, shared):
     app.find("python 71", within=app.find("Details"))
     app.click_at(*points[-1])
     app.find("GPU 0", within=app.find("Details"))
+
+
+def test_repairs_are_reported_and_arguments_outlast_their_file(start, tmp_path):
+    arguments = {"shape": [[2, 3], []], "text": "x" * 3000, "n": -7}
+    event = {"name": "op", "cat": "kernel", "ts": 1, "dur": 9, "args": arguments}
+    trace = write_trace(tmp_path / "cut.json", [event, event])
+    text = trace.read_text()
+    trace.write_text(text[:-20])
+    (tmp_path / "notes.txt").write_text("")
+
+    app = start(tmp_path, trace)
+    offset = text.rindex('{"ph"')
+    app.find(rf"The data is cut short.*\(1 case, at byte {offset}\)", within=app.find("WplBanner"))
+    trace.unlink()
+    app.open_file("notes.txt")
+    app.click_at(*app.find_slices(0.7)[0])
+    app.click(app.find("Copy All as JSON", "button"))
+    app.click(app.find("Source"))
+    app.press("ctrl+v")
+    app.wait(lambda: app.find("Source").text)
+    app.press("ctrl+s")
+    assert json.loads(app.wait((tmp_path / "notes.txt").read_text)) == arguments
