@@ -5,7 +5,6 @@
 
 #include "model/wpl-hash.h"
 #include "model/wpl-large.h"
-#include "model/wpl-parallel.h"
 
 static WplSliceId
 bind_point (WplBuilder *self, const WplFlowPoint *point)
@@ -159,7 +158,7 @@ link_flows (WplBuilder *self)
       const WplFlowPoint *point = &points[order[i].value];
       WplSliceId id = bound[order[i].value];
 
-      if (wpl_builder_is_cancelled_at (self, i))
+      if (wpl_is_cancelled_at (self->cancellable, i))
         return FALSE;
       if (point->role != WPL_FLOW_START && i > 0 && order[i - 1].key == order[i].key)
         add_flow (self, point, previous, id);
@@ -220,7 +219,7 @@ link_launches (WplBuilder *self)
     {
       WplSliceId id = self->by_time[i];
 
-      if (wpl_builder_is_cancelled_at (self, i))
+      if (wpl_is_cancelled_at (self->cancellable, i))
         return FALSE;
       if (self->correlation[id] != 0 && (is_launched (slices, id) || is_launch (self, id)))
         order[count++] = (WplSortItem){ (gint64) self->correlation[id], id };
@@ -232,7 +231,7 @@ link_launches (WplBuilder *self)
     {
       for (end = first + 1; end < count && order[end].key == order[first].key;)
         end++;
-      if (wpl_builder_is_cancelled_at (self, n_groups++))
+      if (wpl_is_cancelled_at (self->cancellable, n_groups++))
         return FALSE;
       if (end - first > 1)
         link_correlated (slices, order + first, end - first);

@@ -5,7 +5,6 @@
 #include "model/wpl-builder-private.h"
 
 #include "model/wpl-large.h"
-#include "model/wpl-parallel.h"
 
 /* When each lane is next free, as the leaves of a tree. An inner node is a lower bound for the
  * leaves under it. Lanes only ever fill up, so the bounds need no update until a search finds
@@ -116,7 +115,7 @@ find_parents (WplBuilder *self, WplSliceId first, WplSliceId end, WplSliceId hor
       gint64 begins = sorted[i].key;
       gint64 ends = begins + duration[sorted[i].value];
 
-      if (wpl_builder_is_cancelled_at (self, i))
+      if (wpl_is_cancelled_at (self->cancellable, i))
         return FALSE;
       __builtin_prefetch (duration + sorted[MIN (i + WPL_LOOKAHEAD, horizon - 1)].value);
 

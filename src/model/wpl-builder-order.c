@@ -88,7 +88,7 @@ count_slices (WplBuilder *self)
     is_work[i] = wpl_kind_is_gpu_work (slices->labels[i].kind);
   for (WplSliceId id = 0; id < slices->count; id++)
     {
-      if (wpl_builder_is_cancelled_at (self, id))
+      if (wpl_is_cancelled_at (self->cancellable, id))
         return FALSE;
       counts[self->track[id]]++;
       has_work[self->track[id]] |= is_work[slices->label[id]];
@@ -159,7 +159,7 @@ group_by_track (WplBuilder *self, guint *place, guint n_places)
 
   for (WplSliceId id = 0; id < slices->count; id++)
     {
-      if (wpl_builder_is_cancelled_at (self, id))
+      if (wpl_is_cancelled_at (self->cancellable, id))
         return FALSE;
       __builtin_prefetch (sorted + next[self->track[MIN (id + WPL_LOOKAHEAD, slices->count - 1)]],
                           TRUE);

@@ -4,7 +4,6 @@
 #include "model/wpl-builder-private.h"
 
 #include "model/wpl-large.h"
-#include "model/wpl-parallel.h"
 
 typedef struct
 {

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "model/wpl-builder.h"
+#include "model/wpl-parallel.h"
 #include "model/wpl-sort.h"
 #include "model/wpl-trace-private.h"
 
@@ -51,10 +52,3 @@ gboolean wpl_builder_place (WplBuilder *self);
 
 /* Fills the cause column and the flows. */
 gboolean wpl_builder_link (WplBuilder *self);
-
-/* For loops that no one thread should be held up in for long. */
-static inline gboolean
-wpl_builder_is_cancelled_at (WplBuilder *self, guint32 step)
-{
-  return G_UNLIKELY (step % (1 << 16) == 0) && g_cancellable_is_cancelled (self->cancellable);
-}

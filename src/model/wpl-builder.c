@@ -268,7 +268,7 @@ measure_extent (WplBuilder *self)
 
   for (WplSliceId id = 0; id < slices->count; id++)
     {
-      if (wpl_builder_is_cancelled_at (self, id))
+      if (wpl_is_cancelled_at (self->cancellable, id))
         return FALSE;
       any_open |= slices->duration[id] == WPL_DURATION_OPEN;
       if (self->distrust_zero && slices->start[id] == 0)
@@ -313,7 +313,7 @@ place_samples (WplBuilder *self)
       guint32 at = wpl_builder_get_track (self, row->track)->first_sample + placed[row->track]++;
 
       g_array_index (self->trace->samples, WplSample, at) = row->sample;
-      if (wpl_builder_is_cancelled_at (self, i))
+      if (wpl_is_cancelled_at (self->cancellable, i))
         return FALSE;
     }
   return TRUE;

@@ -19,3 +19,10 @@ guint wpl_parallel_count_threads (void);
 
 /* Runs @func on @n_threads threads, the caller's among them, and waits for all. */
 void wpl_parallel_run (guint n_threads, GThreadFunc func, gpointer data);
+
+/* For a long loop on one thread: it looks only at every WPL_PARALLEL_ROWS steps. */
+static inline gboolean
+wpl_is_cancelled_at (GCancellable *cancellable, gsize step)
+{
+  return G_UNLIKELY (step % WPL_PARALLEL_ROWS == 0) && g_cancellable_is_cancelled (cancellable);
+}

@@ -3,12 +3,12 @@
 #include <string.h>
 
 #include "model/wpl-large.h"
+#include "model/wpl-parallel.h"
 
 #define INSERTION_LIMIT 24
 #define LEAST_FOR_RADIX 256
 #define RADIX_BITS 11
 #define N_PROBES 64
-#define CANCEL_INTERVAL (1 << 18)
 
 static void
 insertion_sort (WplSortItem *items, gsize count)
@@ -56,13 +56,13 @@ merge_sort (WplSortItem *items, gsize count, WplSortItem *spare, GCancellable *c
       return;
     }
 
-  if (count > CANCEL_INTERVAL && g_cancellable_is_cancelled (cancellable))
+  if (count > WPL_PARALLEL_ROWS && g_cancellable_is_cancelled (cancellable))
     return;
 
   merge_sort (items, count / 2, spare, cancellable);
   merge_sort (right, count - count / 2, spare, cancellable);
   if (right[-1].key <= right[0].key ||
-      (count > CANCEL_INTERVAL && g_cancellable_is_cancelled (cancellable)))
+      (count > WPL_PARALLEL_ROWS && g_cancellable_is_cancelled (cancellable)))
     return;
 
   /* Only the part of the left half that overlaps the right one has to move. */
@@ -120,7 +120,7 @@ radix_sort (WplSortItem *items, gsize count, WplSortItem *spare, GCancellable *c
     next[bucket + 1] += next[bucket];
   for (gsize i = 0; i < count; i++)
     {
-      if (i % CANCEL_INTERVAL == 0 && g_cancellable_is_cancelled (cancellable))
+      if (wpl_is_cancelled_at (cancellable, i))
         return;
       spare[next[((guint64) items[i].key - least) >> shift]++] = items[i];
     }

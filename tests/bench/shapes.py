@@ -10,6 +10,7 @@ EVENT = (
     '    "ts": %d.%03d, "dur": %d,\n'
     '    "args": {\n      "External id": %d, "correlation": %d, "queued": 0\n    }\n  },\n'
 )
+HALF = '  {"ph": "%s", "cat": "toplevel", "name": "task_%d", "pid": 1, "tid": %d, "ts": %d},\n'
 
 
 def format_event(index, time, duration, category="cpu_op", name=None, pid=1, tid=1, correlation=0):
@@ -57,7 +58,14 @@ def nested(count, megabytes):
             yield format_event(tower * depth + height, middle - height, 2 * height)
 
 
-SHAPES = {shape.__name__: shape for shape in (unsorted, names, threads, nested)}
+def pairs(count, megabytes):
+    """Begin and end events, on eight threads."""
+    for i in range(count):
+        yield HALF % ("B", i % 61, i % 8, EPOCH_MICROSECONDS + i * 10)
+        yield HALF % ("E", i % 61, i % 8, EPOCH_MICROSECONDS + i * 10 + 7)
+
+
+SHAPES = {shape.__name__: shape for shape in (unsorted, names, threads, nested, pairs)}
 
 
 def write(shape, megabytes, path):

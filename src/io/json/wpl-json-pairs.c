@@ -1,5 +1,7 @@
 #include "io/json/wpl-json-pairs.h"
 
+#include "model/wpl-large.h"
+#include "model/wpl-parallel.h"
 #include "model/wpl-sort.h"
 
 /* How far below the top of its stack an end looks for a begin of its name. */
@@ -9,7 +11,9 @@
 struct _WplJsonPairs
 {
   WplBuilder *builder;
-  GArray *halves;
+  WplJsonHalf *halves;
+  gsize n_halves;
+  gsize capacity;
   GByteArray *merged;
 };
 
@@ -19,7 +23,7 @@ wpl_json_pairs_new (WplBuilder *builder)
   WplJsonPairs *self = g_new0 (WplJsonPairs, 1);
 
   self->builder = builder;
-  self->halves = g_array_new (FALSE, FALSE, sizeof (WplJsonHalf));
+
   self->merged = g_byte_array_new ();
   return self;
 }
@@ -27,7 +31,7 @@ wpl_json_pairs_new (WplBuilder *builder)
 void
 wpl_json_pairs_free (WplJsonPairs *self)
 {
-  g_array_unref (self->halves);
+  g_free (self->halves);
   g_byte_array_unref (self->merged);
   g_free (self);
 }
@@ -35,7 +39,12 @@ wpl_json_pairs_free (WplJsonPairs *self)
 void
 wpl_json_pairs_add (WplJsonPairs *self, const WplJsonHalf *half)
 {
-  g_array_append_vals (self->halves, half, 1);
+  if (G_UNLIKELY (self->n_halves == self->capacity))
+    {
+      self->capacity = MAX (256, 2 * self->capacity);
+      self->halves = wpl_large_renew (WplJsonHalf, self->halves, self->capacity);
+    }
+  self->halves[self->n_halves++] = *half;
 }
 
 /* The end's value wins where both have a key. */
@@ -80,28 +89,44 @@ close_slice (WplJsonPairs *self, WplSliceRow *begin, const WplSliceRow *end)
     begin->correlation = end->correlation;
 }
 
-gboolean
-wpl_json_pairs_finish (WplJsonPairs *self, GCancellable *cancellable, GError **error)
+/* By stack, and then by time. */
+static gboolean
+sort_halves (WplJsonPairs *self, WplSortItem *order, GCancellable *cancellable)
 {
-  WplWarnings *warnings = wpl_builder_get_warnings (self->builder);
-  WplJsonHalf *halves = (WplJsonHalf *) (gpointer) self->halves->data;
-  guint count = self->halves->len;
-  g_autofree WplSortItem *order = g_new (WplSortItem, count);
-  g_autoptr (GPtrArray) stack = g_ptr_array_new ();
-
-  for (guint i = 0; i < count; i++)
-    order[i] = (WplSortItem){ halves[i].row.start, i };
-  wpl_sort (order, count);
-  for (guint i = 0; i < count; i++)
-    order[i].key = (gint64) halves[order[i].value].stack;
-  wpl_sort (order, count);
-  if (g_cancellable_set_error_if_cancelled (cancellable, error))
+  for (guint i = 0; i < self->n_halves; i++)
+    {
+      if (wpl_is_cancelled_at (cancellable, i))
+        return FALSE;
+      order[i] = (WplSortItem){ self->halves[i].row.start, i };
+    }
+  if (!wpl_sort_until_cancelled (order, self->n_halves, cancellable))
     return FALSE;
 
-  for (guint i = 0; i < count; i++)
+  for (guint i = 0; i < self->n_halves; i++)
     {
-      WplJsonHalf *half = &halves[order[i].value];
+      if (wpl_is_cancelled_at (cancellable, i))
+        return FALSE;
+      order[i].key = (gint64) self->halves[order[i].value].stack;
+    }
+  return wpl_sort_until_cancelled (order, self->n_halves, cancellable);
+}
 
+static gboolean
+match_halves (WplJsonPairs *self, GCancellable *cancellable)
+{
+  g_autofree WplSortItem *order = wpl_large_new (WplSortItem, self->n_halves);
+  g_autoptr (GPtrArray) stack = g_ptr_array_new ();
+
+  if (!sort_halves (self, order, cancellable))
+    return FALSE;
+
+  for (guint i = 0; i < self->n_halves; i++)
+    {
+      WplJsonHalf *half = &self->halves[order[i].value];
+
+      if (wpl_is_cancelled_at (cancellable, i))
+        return FALSE;
+      __builtin_prefetch (self->halves + order[MIN (i + WPL_LOOKAHEAD, self->n_halves - 1)].value);
       if (i > 0 && order[i].key != order[i - 1].key)
         g_ptr_array_set_size (stack, 0);
 
@@ -113,17 +138,28 @@ wpl_json_pairs_finish (WplJsonPairs *self, GCancellable *cancellable, GError **e
       else if (stack->len > 0)
         close_slice (self, &pop_begin (stack, half->name)->row, &half->row);
       else
-        wpl_warnings_add (warnings, WPL_WARNING_END_WITHOUT_BEGIN, 1, half->offset);
-    }
-
-  /* In the order of the begins, so that of two slices with the same times the outer stays outer. */
-  for (guint i = 0; i < count; i++)
-    {
-      if (!halves[i].is_begin)
-        continue;
-      wpl_builder_add_slice (self->builder, &halves[i].row);
-      if (halves[i].row.duration == WPL_DURATION_OPEN)
-        wpl_warnings_add (warnings, WPL_WARNING_UNFINISHED, 1, halves[i].offset);
+        wpl_warnings_add (wpl_builder_get_warnings (self->builder), WPL_WARNING_END_WITHOUT_BEGIN,
+                          1, half->offset);
     }
   return TRUE;
+}
+
+gboolean
+wpl_json_pairs_finish (WplJsonPairs *self, GCancellable *cancellable, GError **error)
+{
+  gboolean is_matched = match_halves (self, cancellable);
+
+  /* In the order of the begins, so that of two slices with the same times the outer stays outer. */
+  for (guint i = 0; is_matched && i < self->n_halves && !wpl_is_cancelled_at (cancellable, i); i++)
+    {
+      const WplJsonHalf *half = &self->halves[i];
+
+      if (!half->is_begin)
+        continue;
+      wpl_builder_add_slice (self->builder, &half->row);
+      if (half->row.duration == WPL_DURATION_OPEN)
+        wpl_warnings_add (wpl_builder_get_warnings (self->builder), WPL_WARNING_UNFINISHED, 1,
+                          half->offset);
+    }
+  return !g_cancellable_set_error_if_cancelled (cancellable, error);
 }
