@@ -1,4 +1,4 @@
-"""Writes traces whose shape is hard on a reader. At ten times the size, the hard thing grows tenfold."""
+"""Writes traces whose shape is hard on a reader. The hard thing grows with the size."""
 
 import math
 import random
