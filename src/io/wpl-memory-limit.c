@@ -131,7 +131,7 @@ parse_size (const char *text, guint64 *size, GError **error)
   g_autofree char *shown = wpl_text_printable (text, 40);
   char *unit;
   double count = g_ascii_strtod (text, &unit);
-  int letter = g_ascii_toupper (*unit);
+  char letter = g_ascii_toupper (*unit);
 
   if (count > 0 && count < 1e9 && (letter == 'M' || letter == 'G') && unit[1] == '\0')
     {
