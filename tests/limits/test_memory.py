@@ -1,6 +1,7 @@
 """A trace that would not fit into memory is refused, not killed."""
 
 import gzip
+import json
 import resource
 
 import pytest
@@ -43,3 +44,14 @@ def test_a_limit_that_is_no_size(warpline):
     assert warpline.summary(trace, env={"WARPLINE_MEMORY_LIMIT": "0.5g"})["slices"] > 0
     result = warpline.run("summary", trace, status=2, env={"WARPLINE_MEMORY_LIMIT": "lots"})
     assert "WARPLINE_MEMORY_LIMIT must be a size like 500M or 8G, not “lots”" in result.stderr
+
+
+def test_stacks_that_swell_after_reading(warpline):
+    frames = {str(i): {"name": f"{i:0200}", "parent": str(i - 1)} for i in range(1, 30_000)}
+    events = [{"ph": "i", "ts": i, "sf": i} for i in range(1, 30_000)]
+    trace = json.dumps({"traceEvents": events, "stackFrames": frames})
+    (warpline.folder / "bomb.json.gz").write_bytes(gzip.compress(trace.encode(), 1))
+    result = warpline.run(
+        "summary", "bomb.json.gz", status=1, env={"WARPLINE_MEMORY_LIMIT": "400M"}
+    )
+    assert REFUSAL in result.stderr

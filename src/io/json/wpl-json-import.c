@@ -417,12 +417,17 @@ wpl_json_import_add_batch (WplJsonImport *self, const WplJsonBatch *batch)
     add_events (self, batch->events, batch->n_events, batch->offset, args);
 }
 
-static void
-add_waiting (WplJsonImport *self, GArray *waiting, GCancellable *cancellable)
+static gboolean
+add_waiting (WplJsonImport *self, GArray *waiting, GCancellable *cancellable, GError **error)
 {
-  for (guint i = 0; i < waiting->len && !g_cancellable_is_cancelled (cancellable); i++)
+  for (guint i = 0; i < waiting->len; i++)
     {
       WaitingEvent *event = &g_array_index (waiting, WaitingEvent, i);
+
+      /* Stacks can be far larger written out than in the file. */
+      if (g_cancellable_set_error_if_cancelled (cancellable, error) ||
+          !wpl_builder_check_limits (self->builder, error))
+        return FALSE;
 
       if ((event->json.flags & WPL_JSON_HAS_STACK) != 0 && event->json.phase != 'C')
         event->json.args = wpl_json_stacks_expand (self->stacks, event->json.args);
@@ -431,6 +436,7 @@ add_waiting (WplJsonImport *self, GArray *waiting, GCancellable *cancellable)
       event->json.offset = 0;
       add_events (self, &event->json, 1, event->offset, 1);
     }
+  return TRUE;
 }
 
 static gboolean
@@ -498,9 +504,8 @@ refuse (WplJsonImport *self, GError **error)
 gboolean
 wpl_json_import_finish (WplJsonImport *self, GCancellable *cancellable, GError **error)
 {
-  add_waiting (self, self->waiting, cancellable);
-  add_waiting (self, self->waiting_samples, cancellable);
-  if (g_cancellable_set_error_if_cancelled (cancellable, error))
+  if (!add_waiting (self, self->waiting, cancellable, error) ||
+      !add_waiting (self, self->waiting_samples, cancellable, error))
     return FALSE;
 
   if (self->n_events == 0)

@@ -70,8 +70,8 @@ list_operators (WplTrace *trace, const Keys *keys)
   return operators;
 }
 
-void
-wpl_json_link_orphans (WplTrace *trace)
+static void
+link_work (WplTrace *trace)
 {
   WplStrings *strings = wpl_trace_get_strings (trace);
   Keys keys = { wpl_strings_add (strings, "External id"), wpl_strings_add (strings, "external id"),
@@ -89,4 +89,86 @@ wpl_json_link_orphans (WplTrace *trace)
       if (wpl_sort_count_below (items, operators->len, orphan.key + 1) == first + 1)
         wpl_trace_get_slices (trace)->cause[orphan.value] = items[first].value;
     }
+}
+
+static gboolean
+lacks_backward_flows (const WplSlices *slices)
+{
+  gboolean has_backward = FALSE;
+
+  for (WplSliceId id = 0; id < slices->count; id++)
+    if (wpl_slice_kind (slices, id) == WPL_KIND_BACKWARD)
+      {
+        if (slices->cause[id] != WPL_NO_SLICE)
+          return FALSE;
+        has_backward = TRUE;
+      }
+  return has_backward;
+}
+
+/* The forward operators and the backward steps of @process, by sequence number and then by time. */
+static GArray *
+list_numbered (WplTrace *trace, const WplProcess *process)
+{
+  const WplSlices *slices = wpl_trace_get_slices (trace);
+  const WplTrack *tracks = wpl_trace_get_tracks (trace, NULL) + process->first_track;
+  const WplTrack *last = tracks + process->n_tracks - 1;
+  WplStringId number_key = wpl_strings_add (wpl_trace_get_strings (trace), "Sequence number");
+  WplStringId thread_key = wpl_strings_add (wpl_trace_get_strings (trace), "Fwd thread id");
+  GArray *numbered = g_array_new (FALSE, FALSE, sizeof (WplSortItem));
+  WplSortItem *items;
+  WplArg arg;
+
+  for (WplSliceId id = tracks->first_slice; id < last->first_slice + last->n_slices; id++)
+    {
+      WplKind kind = wpl_slice_kind (slices, id);
+      const guint8 *args = wpl_trace_get_args (trace, id);
+
+      /* The node inside a backward step is an operator too, but names a forward thread. */
+      if ((kind == WPL_KIND_BACKWARD ||
+           (kind == WPL_KIND_OPERATOR && find_integer (args, thread_key) == 0)) &&
+          wpl_args_find (args, number_key, &arg) && arg.type == WPL_ARG_INTEGER && arg.integer >= 0)
+        g_array_append_vals (numbered, &(WplSortItem){ slices->start[id], id }, 1);
+    }
+
+  items = (WplSortItem *) (gpointer) numbered->data;
+  wpl_sort (items, numbered->len);
+  for (guint i = 0; i < numbered->len; i++)
+    items[i].key = find_integer (wpl_trace_get_args (trace, items[i].value), number_key);
+  wpl_sort (items, numbered->len);
+  return numbered;
+}
+
+/* Every operator carries the number of the next node to be made, so the last with it made the node.
+ */
+static void
+link_backward (WplTrace *trace, const WplProcess *process)
+{
+  const WplSlices *slices = wpl_trace_get_slices (trace);
+  g_autoptr (GArray) numbered = list_numbered (trace, process);
+  WplSortItem forward = { -1, WPL_NO_SLICE };
+
+  for (guint i = 0; i < numbered->len; i++)
+    {
+      WplSortItem item = g_array_index (numbered, WplSortItem, i);
+
+      if (wpl_slice_kind (slices, item.value) != WPL_KIND_BACKWARD)
+        forward = item;
+      else if (item.key == forward.key)
+        slices->cause[item.value] = forward.value;
+    }
+}
+
+void
+wpl_json_link_orphans (WplTrace *trace)
+{
+  guint n_processes;
+  const WplProcess *processes = wpl_trace_get_processes (trace, &n_processes);
+
+  link_work (trace);
+  if (!lacks_backward_flows (wpl_trace_get_slices (trace)))
+    return;
+  for (guint i = 0; i < n_processes; i++)
+    if (processes[i].kind == WPL_PROCESS_HOST)
+      link_backward (trace, &processes[i]);
 }

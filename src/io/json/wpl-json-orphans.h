@@ -1,5 +1,6 @@
-/* Links GPU work whose launch is missing from the trace to its operator, by Kineto's "External id".
- * Where there is a launch, the chain of cause already leads through it to the operator. */
+/* Mends the chain of cause from Kineto's arguments. GPU work whose launch is missing is linked to
+ * its operator by "External id"; and in a trace without forward-to-backward flows, backward steps
+ * are linked to their operators by "Sequence number". */
 
 #pragma once
 

@@ -85,8 +85,9 @@ run (Reader *self, const WplJsonTuning *tuning, GError **error)
   WplPipeline pipeline = { n_threads, 2 * n_threads, self, fill_chunk, parse_chunk, import_chunk };
   g_autofree Slot *slots = self->slots = g_new0 (Slot, pipeline.n_slots);
   g_autofree WplJsonParser **parsers = self->parsers = g_new (WplJsonParser *, n_threads);
-  g_autoptr (GString) tail = self->tail = g_string_new (NULL);
   gboolean is_read;
+
+  self->tail = g_string_new (NULL);
 
   for (guint i = 0; i < pipeline.n_slots; i++)
     slots[i].buffer = g_string_new (NULL);
@@ -104,6 +105,7 @@ run (Reader *self, const WplJsonTuning *tuning, GError **error)
     }
   for (guint i = 0; i < n_threads; i++)
     wpl_json_parser_free (parsers[i]);
+  g_string_free (self->tail, TRUE);
   return is_read;
 }
 
