@@ -62,6 +62,16 @@ drain (Run *run, guint thread, GError **error)
   run->n_drained++;
 }
 
+/* One slot in stock for each thread keeps them all busy while another is being filled, as by
+ * inflating. More would only fall out of the cache. */
+static gboolean
+should_fill (const Run *run)
+{
+  return !run->is_filling && !run->is_exhausted &&
+         run->n_filled - run->n_drained < run->pipeline->n_slots &&
+         run->n_filled - run->n_taken < run->pipeline->n_threads;
+}
+
 static gpointer
 work (gpointer data)
 {
@@ -76,10 +86,10 @@ work (gpointer data)
 
       if (!run->is_draining && run->is_transformed[run->n_drained % n_slots])
         drain (run, thread, &error);
-      else if (run->n_taken < run->n_filled) /* before filling: it is still in this core's cache */
-        transform (run, thread);
-      else if (!run->is_filling && !run->is_exhausted && run->n_filled - run->n_drained < n_slots)
+      else if (should_fill (run))
         fill (run, &error);
+      else if (run->n_taken < run->n_filled)
+        transform (run, thread);
       else
         {
           g_cond_wait (&run->changed, &run->mutex);

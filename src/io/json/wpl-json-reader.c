@@ -5,7 +5,7 @@
 #include "io/wpl-pipeline.h"
 #include "model/wpl-parallel.h"
 
-#define DEFAULT_CHUNK_SIZE (256 * 1024)
+#define DEFAULT_CHUNK_SIZE (512 * 1024)
 
 typedef struct
 {
@@ -82,7 +82,7 @@ static gboolean
 run (Reader *self, const WplJsonTuning *tuning, GError **error)
 {
   guint n_threads = tuning->n_threads != 0 ? tuning->n_threads : wpl_parallel_count_threads ();
-  WplPipeline pipeline = { n_threads, 2 * n_threads, self, fill_chunk, parse_chunk, import_chunk };
+  WplPipeline pipeline = { n_threads, 3 * n_threads, self, fill_chunk, parse_chunk, import_chunk };
   g_autofree Slot *slots = self->slots = g_new0 (Slot, pipeline.n_slots);
   g_autofree WplJsonParser **parsers = self->parsers = g_new (WplJsonParser *, n_threads);
   gboolean is_read;

@@ -8,7 +8,8 @@
 static void
 allocate (WplJsonThreads *self, gsize n_slots)
 {
-  *self = (WplJsonThreads){ wpl_large_new (WplJsonThread, n_slots), n_slots - 1 };
+  *self = (WplJsonThreads){ wpl_large_new (WplJsonThread, n_slots), n_slots - 1,
+                            64 - g_bit_storage (n_slots - 1) };
   memset (self->slots, 0, n_slots * sizeof *self->slots);
 }
 
@@ -47,7 +48,7 @@ wpl_json_threads_prefetch (const WplJsonThreads *self, const WplJsonBatch *batch
 {
   for (gsize i = 0; self->n_used > MOST_IN_CACHE && i < batch->n_events; i++)
     {
-      gsize at = wpl_hash_pair (batch->events[i].pid, batch->events[i].tid) & self->mask;
+      gsize at = wpl_json_threads_hash (self, batch->events[i].pid, batch->events[i].tid);
 
       (void) ((const volatile WplJsonThread *) self->slots)[at].track_plus_one;
       (void) ((const volatile WplJsonThread *) self->slots)[at].pid;

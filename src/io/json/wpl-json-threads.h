@@ -3,7 +3,6 @@
 #pragma once
 
 #include "io/json/wpl-json-event.h"
-#include "model/wpl-hash.h"
 
 typedef struct
 {
@@ -16,6 +15,7 @@ typedef struct
 {
   WplJsonThread *slots;
   gsize mask;
+  guint shift;
   gsize n_used;
 } WplJsonThreads;
 
@@ -26,11 +26,20 @@ void wpl_json_threads_add (WplJsonThreads *self, WplJsonOwner pid, WplJsonOwner 
 /* In a table too large for the cache, this spares each of the batch's events a wait. */
 void wpl_json_threads_prefetch (const WplJsonThreads *self, const WplJsonBatch *batch);
 
+/* Multiplying by the golden ratio spreads consecutive tids, as most are, without collisions. */
+static inline gsize
+wpl_json_threads_hash (const WplJsonThreads *self, WplJsonOwner pid, WplJsonOwner tid)
+{
+  guint64 key = ((guint64) tid >> 1 | (guint64) tid << 63) + (guint64) pid * 0xC2B2AE3D27D4EB4Fu;
+
+  return key * 0x9E3779B97F4A7C15u >> self->shift;
+}
+
 /* The thread's slot, or the free one where it would go. */
 static inline WplJsonThread *
 wpl_json_threads_find (const WplJsonThreads *self, WplJsonOwner pid, WplJsonOwner tid)
 {
-  for (gsize at = wpl_hash_pair (pid, tid);; at++)
+  for (gsize at = wpl_json_threads_hash (self, pid, tid);; at++)
     {
       WplJsonThread *slot = &self->slots[at & self->mask];
 
