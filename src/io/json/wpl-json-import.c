@@ -10,6 +10,7 @@
 #include "io/json/wpl-json-tracks.h"
 #include "model/wpl-error.h"
 #include "model/wpl-hash.h"
+#include "model/wpl-large.h"
 #include "model/wpl-text.h"
 
 #define MAX_KEYS_NAMED 5
@@ -391,14 +392,23 @@ hold (const WplJsonBatch *batch, guint32 args, GArray *waiting)
     }
 }
 
-/* All events come through here, so that add_event() has one caller and is inlined. */
-static G_GNUC_NO_INLINE void
+static void
 add_events (
     WplJsonImport *self, const WplJsonEvent *events, gsize count, guint64 offset, guint32 args)
 {
-  for (const WplJsonEvent *json = events; json != NULL && json < events + count; json++)
-    add_event (
-        self, &(Event){ json, offset + json->offset, json->args != 0 ? args + json->args - 1 : 0 });
+  const WplJsonThreads *threads = wpl_json_tracks_get_threads (self->tracks);
+  gsize n_prefetching =
+      wpl_json_threads_exceed_cache (threads) && count > WPL_LOOKAHEAD ? count - WPL_LOOKAHEAD : 0;
+
+  for (gsize i = 0; i < count; i++)
+    {
+      const WplJsonEvent *json = &events[i];
+
+      if (G_UNLIKELY (i < n_prefetching))
+        wpl_json_threads_prefetch (threads, json + WPL_LOOKAHEAD);
+      add_event (self, &(Event){ json, offset + json->offset,
+                                 json->args != 0 ? args + json->args - 1 : 0 });
+    }
 }
 
 void
@@ -410,7 +420,6 @@ wpl_json_import_add_batch (WplJsonImport *self, const WplJsonBatch *batch)
   if (args == 0)
     return;
 
-  wpl_json_tracks_prefetch (self->tracks, batch);
   if (batch->has_stacks || self->waiting->len > 0)
     hold (batch, args, self->waiting);
   else

@@ -3,7 +3,6 @@
 #include "model/wpl-large.h"
 
 #define FIRST_SLOTS 256
-#define MOST_IN_CACHE 1024
 
 static void
 allocate (WplJsonThreads *self, gsize n_slots)
@@ -40,17 +39,4 @@ wpl_json_threads_add (WplJsonThreads *self, WplJsonOwner pid, WplJsonOwner tid, 
     }
   *wpl_json_threads_find (self, pid, tid) = (WplJsonThread){ pid, tid, track + 1 };
   self->n_used = old.n_used + 1;
-}
-
-/* With loads, since a processor drops prefetches that come this thick. */
-void
-wpl_json_threads_prefetch (const WplJsonThreads *self, const WplJsonBatch *batch)
-{
-  for (gsize i = 0; self->n_used > MOST_IN_CACHE && i < batch->n_events; i++)
-    {
-      gsize at = wpl_json_threads_hash (self, batch->events[i].pid, batch->events[i].tid);
-
-      (void) ((const volatile WplJsonThread *) self->slots)[at].track_plus_one;
-      (void) ((const volatile WplJsonThread *) self->slots)[at].pid;
-    }
 }

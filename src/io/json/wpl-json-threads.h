@@ -23,9 +23,6 @@ void wpl_json_threads_init (WplJsonThreads *self);
 void wpl_json_threads_clear (WplJsonThreads *self);
 void wpl_json_threads_add (WplJsonThreads *self, WplJsonOwner pid, WplJsonOwner tid, guint track);
 
-/* In a table too large for the cache, this spares each of the batch's events a wait. */
-void wpl_json_threads_prefetch (const WplJsonThreads *self, const WplJsonBatch *batch);
-
 /* Multiplying by the golden ratio spreads consecutive tids, as most are, without collisions. */
 static inline gsize
 wpl_json_threads_hash (const WplJsonThreads *self, WplJsonOwner pid, WplJsonOwner tid)
@@ -46,4 +43,21 @@ wpl_json_threads_find (const WplJsonThreads *self, WplJsonOwner pid, WplJsonOwne
       if (G_LIKELY (slot->tid == tid && slot->pid == pid) || slot->track_plus_one == 0)
         return slot;
     }
+}
+
+static inline gboolean
+wpl_json_threads_exceed_cache (const WplJsonThreads *self)
+{
+  return self->n_used > 1024;
+}
+
+/* A slot may lie across two cache lines. Unless inlined early, GCC drops the call as doing nothing.
+ */
+static inline __attribute__ ((always_inline)) void
+wpl_json_threads_prefetch (const WplJsonThreads *self, const WplJsonEvent *event)
+{
+  const WplJsonThread *slot = &self->slots[wpl_json_threads_hash (self, event->pid, event->tid)];
+
+  __builtin_prefetch (&slot->pid);
+  __builtin_prefetch (&slot->track_plus_one);
 }

@@ -1,6 +1,5 @@
 #include "io/json/wpl-json-tracks.h"
 
-#include "io/json/wpl-json-threads.h"
 #include "io/wpl-json-tree.h"
 #include "model/wpl-hash.h"
 
@@ -127,10 +126,10 @@ wpl_json_tracks_get_thread (WplJsonTracks *self, WplJsonOwner pid, WplJsonOwner 
   return G_LIKELY (track_plus_one != 0) ? track_plus_one - 1 : add_thread (self, pid, tid);
 }
 
-void
-wpl_json_tracks_prefetch (WplJsonTracks *self, const WplJsonBatch *batch)
+const WplJsonThreads *
+wpl_json_tracks_get_threads (WplJsonTracks *self)
 {
-  wpl_json_threads_prefetch (&self->threads, batch);
+  return &self->threads;
 }
 
 guint

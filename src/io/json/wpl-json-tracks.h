@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "io/json/wpl-json-event.h"
+#include "io/json/wpl-json-threads.h"
 #include "model/wpl-builder.h"
 
 typedef struct _WplJsonTracks WplJsonTracks;
@@ -11,7 +11,7 @@ typedef struct _WplJsonTracks WplJsonTracks;
 WplJsonTracks *wpl_json_tracks_new (WplBuilder *builder);
 void wpl_json_tracks_free (WplJsonTracks *self);
 
-void wpl_json_tracks_prefetch (WplJsonTracks *self, const WplJsonBatch *batch);
+const WplJsonThreads *wpl_json_tracks_get_threads (WplJsonTracks *self);
 guint wpl_json_tracks_get_thread (WplJsonTracks *self, WplJsonOwner pid, WplJsonOwner tid);
 guint wpl_json_tracks_get_async (WplJsonTracks *self, WplJsonOwner pid, WplStringId name);
 guint
