@@ -243,7 +243,7 @@ def main():
     parser.add_argument("parts", nargs="*", help=f"of {', '.join(usual)}; or huge, for 10 GB")
     parser.add_argument("--rounds", type=int, default=9, help="runs of each program (default: 9)")
     parser.add_argument(
-        "--folder", type=Path, default=BUILD / "traces", help="for about 6 GB of traces; kept"
+        "--folder", type=Path, default=BUILD / "traces", help="for about 7 GB of traces; kept"
     )
     options = parser.parse_args()
     if unknown := set(options.parts) - {*usual, "huge"}:
