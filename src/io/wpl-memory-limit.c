@@ -133,7 +133,8 @@ parse_size (const char *text, guint64 *size, GError **error)
   double count = g_ascii_strtod (text, &unit);
   char letter = g_ascii_toupper (*unit);
 
-  if (count > 0 && count < 1e9 && (letter == 'M' || letter == 'G') && unit[1] == '\0')
+  if (count > 0 && count < 1e9 && (letter == 'M' || letter == 'G') &&
+      (unit[1] == '\0' || g_ascii_strcasecmp (unit + 1, "B") == 0))
     {
       *size = (guint64) (count * (letter == 'M' ? 1e6 : 1e9));
       return TRUE;

@@ -41,7 +41,7 @@ def test_ulimit(warpline, kind):
 
 def test_a_limit_that_is_no_size(warpline):
     trace = FIXTURES / "training-step.json"
-    assert warpline.summary(trace, env={"WARPLINE_MEMORY_LIMIT": "0.5g"})["slices"] > 0
+    assert warpline.summary(trace, env={"WARPLINE_MEMORY_LIMIT": "0.5gB"})["slices"] > 0
     result = warpline.run("summary", trace, status=2, env={"WARPLINE_MEMORY_LIMIT": "lots"})
     assert "WARPLINE_MEMORY_LIMIT must be a size like 500M or 8G, not “lots”" in result.stderr
 

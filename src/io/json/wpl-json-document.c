@@ -134,7 +134,8 @@ read_value (WplJsonDocument *self, const WplJsonText *text, const char **at, Wpl
 static gboolean
 is_event_list (WplJsonDocument *self, const char *value)
 {
-  return *value == '[' && g_str_equal (self->key->str, "traceEvents");
+  /* A brace there is the first event of a list that has lost its bracket. */
+  return (*value == '[' || *value == '{') && g_str_equal (self->key->str, "traceEvents");
 }
 
 /* A brace opens either the file's one object or the first of its lines. The keys tell which. */
@@ -192,6 +193,20 @@ skip_rubbish (WplJsonDocument *self, const WplJsonText *text, const char **at)
   return STEP_TAKEN;
 }
 
+/* A value that runs to the end of the file was cut short, unless it has swallowed the events. */
+static Step
+leave_unclosed_value (WplJsonDocument *self, const WplJsonText *text, const char **at)
+{
+  static const char key[] = "\"traceEvents\"";
+  const char *events = memmem (*at + 1, text->end - *at - 1, key, strlen (key));
+
+  if (events == NULL)
+    return end_cut_short (self, text, at);
+  wpl_warnings_add (self->warnings, WPL_WARNING_STRAY_TEXT, 1, wpl_json_text_offset_of (text, *at));
+  *at = events;
+  return STEP_TAKEN;
+}
+
 static Step
 read_member (WplJsonDocument *self, const WplJsonText *text, const char **at)
 {
@@ -202,12 +217,17 @@ read_member (WplJsonDocument *self, const WplJsonText *text, const char **at)
 
   if (result == WPL_JSON_MENDED && is_event_list (self, next))
     {
+      wpl_warnings_add (self->warnings, WPL_WARNING_STRAY_TEXT, *next != '[', offset);
       self->in_events = TRUE;
-      *at = next + 1;
+      *at = next + (*next == '[');
       return STEP_TAKEN;
     }
   if (result == WPL_JSON_MENDED)
     result = read_value (self, text, &next, &warnings);
+  /* An object that ends with the file has taken the file's own closing brace. */
+  if (result == WPL_JSON_MENDED && wpl_json_skip_space (next) >= text->end &&
+      self->mended->str[0] == '{' && strstr (self->mended->str, "\"traceEvents\"") != NULL)
+    result = WPL_JSON_INCOMPLETE;
 
   switch (result)
     {
@@ -218,7 +238,7 @@ read_member (WplJsonDocument *self, const WplJsonText *text, const char **at)
       *at = next;
       return STEP_TAKEN;
     case WPL_JSON_INCOMPLETE:
-      return text->is_last ? end_cut_short (self, text, at) : STEP_NEEDS_MORE;
+      return text->is_last ? leave_unclosed_value (self, text, at) : STEP_NEEDS_MORE;
     case WPL_JSON_TOO_DEEP:
       return STEP_TOO_DEEP;
     default:
