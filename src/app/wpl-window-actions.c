@@ -2,6 +2,7 @@
 
 #include "app/wpl-dialogs.h"
 #include "app/wpl-saving.h"
+#include "capture/wpl-recording-folder.h"
 #include "io/wpl-load.h"
 
 static void
@@ -39,8 +40,7 @@ open_trace (WplWindow *self)
 static void
 open_recording (WplWindow *self)
 {
-  g_autofree char *folder =
-      g_build_filename (g_get_user_data_dir (), "warpline", "recordings", NULL);
+  g_autofree char *folder = wpl_recording_folder_dup_default_parent ();
 
   choose (self, WPL_CHOOSE_RECORDING, folder);
 }

@@ -51,11 +51,16 @@ use_chosen_folder (WplRecordingFolder *self, const char *output, GError **error)
   return dir != NULL && (g_dir_read_name (dir) == NULL || fail_with_errno (self, ENOTEMPTY, error));
 }
 
+char *
+wpl_recording_folder_dup_default_parent (void)
+{
+  return g_build_filename (g_get_user_data_dir (), "warpline", "recordings", NULL);
+}
+
 static gboolean
 make_default_folder (WplRecordingFolder *self, GDateTime *now, GError **error)
 {
-  g_autofree char *parent =
-      g_build_filename (g_get_user_data_dir (), "warpline", "recordings", NULL);
+  g_autofree char *parent = wpl_recording_folder_dup_default_parent ();
   g_autofree char *time = g_date_time_format (now, "%Y%m%d-%H%M%S");
   g_autofree char *name = g_strcanon (g_strndup (self->manifest->name, MAX_NAME_IN_PATH),
                                       G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "._-", '_');

@@ -10,6 +10,9 @@
 
 typedef struct _WplRecordingFolder WplRecordingFolder;
 
+/* Where recordings go unless the user chooses a folder. */
+char *wpl_recording_folder_dup_default_parent (void);
+
 /* Never takes over a folder that has anything in it. */
 WplRecordingFolder *wpl_recording_folder_create (const WplCaptureOptions *options, GError **error);
 void wpl_recording_folder_free (WplRecordingFolder *self);

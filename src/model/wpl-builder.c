@@ -109,12 +109,6 @@ wpl_builder_add_label (WplBuilder *self, const WplLabel *label)
   return slices->n_labels++;
 }
 
-const WplLabel *
-wpl_builder_get_label (WplBuilder *self, guint32 label)
-{
-  return &self->trace->slices.labels[label];
-}
-
 guint32
 wpl_builder_add_args (WplBuilder *self, const guint8 *lists, gsize size)
 {

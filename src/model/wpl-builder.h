@@ -68,7 +68,6 @@ WplTrack *wpl_builder_get_track (WplBuilder *self, guint track);
 
 const WplSite *wpl_builder_add_site (WplBuilder *self, const WplSite *site);
 guint32 wpl_builder_add_label (WplBuilder *self, const WplLabel *label);
-const WplLabel *wpl_builder_get_label (WplBuilder *self, guint32 label);
 
 /* Stores one or more finished argument lists and returns the offset of the first byte. */
 guint32 wpl_builder_add_args (WplBuilder *self, const guint8 *lists, gsize size);

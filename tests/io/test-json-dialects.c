@@ -158,8 +158,6 @@ outline_slice (WplTrace *trace, WplSliceId id, GString *out)
 {
   const WplSlices *slices = wpl_trace_get_slices (trace);
   const WplLabel *label = wpl_slice_label (slices, id);
-  const guint8 *args = wpl_trace_get_args (trace, id);
-  WplArg arg;
 
   g_string_append_printf (out, "  %s @%g", label->name, (double) slices->start[id] / 1000);
   if ((slices->flags[id] & WPL_SLICE_INSTANT) == 0)
@@ -173,12 +171,7 @@ outline_slice (WplTrace *trace, WplSliceId id, GString *out)
     g_string_append_printf (out, " < %s", wpl_slice_label (slices, slices->parent[id])->name);
   if (slices->cause[id] != WPL_NO_SLICE)
     g_string_append_printf (out, " <- %s", wpl_slice_label (slices, slices->cause[id])->name);
-  while (wpl_args_next (&args, &arg))
-    {
-      g_string_append_printf (out,
-                              " %s=", wpl_strings_get (wpl_trace_get_strings (trace), arg.key));
-      wpl_arg_append_json (&arg, wpl_trace_get_strings (trace), out);
-    }
+  wpl_test_append_args (trace, id, out);
   g_string_append_c (out, '\n');
 }
 

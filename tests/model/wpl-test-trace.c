@@ -136,13 +136,25 @@ wpl_test_events_new (GRand *rand, guint count, gint64 origin)
   return events;
 }
 
+void
+wpl_test_append_args (WplTrace *trace, WplSliceId id, GString *out)
+{
+  const guint8 *args = wpl_trace_get_args (trace, id);
+  WplArg arg;
+
+  while (wpl_args_next (&args, &arg))
+    {
+      g_string_append_printf (out,
+                              " %s=", wpl_strings_get (wpl_trace_get_strings (trace), arg.key));
+      wpl_arg_append_json (&arg, wpl_trace_get_strings (trace), out);
+    }
+}
+
 static void
 describe_slice (WplTrace *trace, WplSliceId id, GString *out)
 {
   const WplSlices *slices = wpl_trace_get_slices (trace);
   const WplLabel *label = wpl_slice_label (slices, id);
-  const guint8 *args = wpl_trace_get_args (trace, id);
-  WplArg arg;
 
   g_string_append_printf (out,
                           "slice %u: %s/%s kind %u at %" G_GINT64_FORMAT " for %" G_GINT64_FORMAT
@@ -150,12 +162,7 @@ describe_slice (WplTrace *trace, WplSliceId id, GString *out)
                           id, label->category, label->name, label->kind, slices->start[id],
                           slices->duration[id], slices->flags[id], (int) slices->parent[id],
                           (int) slices->cause[id]);
-  while (wpl_args_next (&args, &arg))
-    {
-      g_string_append_printf (out,
-                              " %s=", wpl_strings_get (wpl_trace_get_strings (trace), arg.key));
-      wpl_arg_append_json (&arg, wpl_trace_get_strings (trace), out);
-    }
+  wpl_test_append_args (trace, id, out);
   g_string_append_c (out, '\n');
 }
 

@@ -30,6 +30,9 @@ WplSliceId wpl_test_trace_get_slice (WplTrace *trace, guint event);
 /* Events that nest, touch, overlap and have no length; no two on a track cover the same times. */
 GArray *wpl_test_events_new (GRand *rand, guint count, gint64 origin);
 
+/* " key=JSON" for each argument of the slice. */
+void wpl_test_append_args (WplTrace *trace, WplSliceId id, GString *out);
+
 /* All that a trace holds, a line for each thing, without the ids that its reader chose. */
 char *wpl_test_trace_describe (WplTrace *trace);
 void wpl_test_assert_same_lines (const char *got, const char *expected);
